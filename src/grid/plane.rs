@@ -1,0 +1,89 @@
+//! One bit per cell, with set bits all round the map.
+
+use super::{Pos, bits};
+
+/// How far beyond the map [`Plane::strips`] reaches.
+pub(crate) const STRIP_MARGIN: usize = 64;
+const SIDE_STRIPS: usize = STRIP_MARGIN / 8 + 2;
+/// Bytes before the first row and after the last, so that a word can be read in either direction from any cell.
+const ROW_SLACK: usize = 16;
+
+/// The same bits twice: along rows for the kernels that follow one observer, and down strips for those that cut out
+/// whole windows.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Plane {
+    /// Rows, with at least one byte of set bits between each and the next.
+    pub rows: Vec<u8>,
+    row_bytes: usize,
+    /// Strips eight cells wide, a byte to a row, so that any eight bytes are an 8×8 block.
+    pub strips: Vec<u8>,
+    pub strip_bytes: usize,
+}
+
+impl Plane {
+    /// A plane with every bit set.
+    pub fn full(width: usize, height: usize) -> Self {
+        let (row_bytes, strip_bytes) = (width.div_ceil(8) + 1, height + STRIP_MARGIN);
+        Plane {
+            rows: vec![!0; row_bytes * height + 2 * ROW_SLACK],
+            row_bytes,
+            strips: vec![!0; strip_bytes * (width.div_ceil(8) + 2 * SIDE_STRIPS) + 3 * STRIP_MARGIN],
+            strip_bytes,
+        }
+    }
+
+    /// A cell's bit number in `rows`. The cell may be up to eight columns off the map.
+    #[inline(always)]
+    pub fn row_bit(&self, pos: Pos) -> usize {
+        ((ROW_SLACK + pos.y as usize * self.row_bytes) * 8).wrapping_add_signed(pos.x as isize)
+    }
+
+    /// The difference in bit number between a cell and the one below it.
+    #[inline(always)]
+    pub fn row_pitch(&self) -> isize {
+        self.row_bytes as isize * 8
+    }
+
+    /// The byte of `strips` that holds a cell, which may be up to [`STRIP_MARGIN`] off the map.
+    #[inline(always)]
+    pub fn strip_byte(&self, pos: Pos) -> usize {
+        let strip = ((pos.x >> 3) + SIDE_STRIPS as i32) as usize;
+        strip * self.strip_bytes + (pos.y + STRIP_MARGIN as i32) as usize
+    }
+
+    #[inline(always)]
+    pub fn get(&self, pos: Pos) -> bool {
+        bits::get(&self.rows, self.row_bit(pos))
+    }
+
+    /// The 32 cells from `pos` rightwards, anywhere on or off a map `width` wide and `height` high.
+    #[inline]
+    pub fn word32(&self, pos: Pos, width: i32, height: i32) -> u32 {
+        if pos.y < 0 || pos.y >= height || pos.x <= -32 || pos.x >= width {
+            return !0;
+        }
+        let on_map = bits::low((width - pos.x).min(32) as usize) & !bits::low((-pos.x).max(0) as usize);
+        (bits::read(&self.rows, self.row_bit(pos)) | !on_map) as u32
+    }
+
+    pub fn set(&mut self, pos: Pos, value: bool) {
+        let (in_rows, in_strips) = (self.row_bit(pos), self.strip_byte(pos) * 8 + pos.x as usize % 8);
+        bits::put(&mut self.rows, in_rows, value);
+        bits::put(&mut self.strips, in_strips, value);
+    }
+
+    /// Overwrites row `y` with `bytes`, eight cells each.
+    pub fn set_row(&mut self, y: i32, bytes: impl Iterator<Item = u8>) {
+        let start = Pos { x: 0, y };
+        let (in_rows, in_strips) = (self.row_bit(start) / 8, self.strip_byte(start));
+        let column = self.strips[in_strips..].iter_mut().step_by(self.strip_bytes);
+        for ((byte, across), down) in bytes.zip(&mut self.rows[in_rows..]).zip(column) {
+            (*across, *down) = (byte, byte);
+        }
+    }
+
+    /// How many bits of `rows` are set once they are combined with `other`'s.
+    pub fn count_with(&self, other: &Plane, combine: impl Fn(u8, u8) -> u8) -> usize {
+        self.rows.iter().zip(&other.rows).map(|(&a, &b)| combine(a, b).count_ones() as usize).sum()
+    }
+}

@@ -1,4 +1,4 @@
-//! Pictures of maps and results, as PNG files or as text for a terminal.
+//! Pictures of maps and results: PNG files, text for a terminal, and SVG for visibility polygons.
 //!
 //! ```
 //! use gridsight::render::{Marker, Picture};
@@ -23,11 +23,13 @@ mod legend;
 mod marker;
 mod picture;
 mod raster;
+mod svg;
 mod terminal;
 
 pub use encode::{write_map_png, write_mask_png};
 pub use marker::Marker;
 pub use picture::Picture;
+pub use svg::write_svg;
 
 use crate::Bounds;
 

@@ -168,6 +168,13 @@ fn an_eye_on_a_border_sees_the_open_side() {
 }
 
 #[test]
+fn an_eye_a_hair_from_a_segments_end_casts_an_accurate_shadow() {
+    let scene = Scene::from_segments([[[6.0, 6.0], [SIDE, 6.0]], [[0.0, 8.4], [SIDE, 9.6]]], ROOM).unwrap();
+    let seen = scene.polygon([6.0, 6.0f64.next_down()]).unwrap();
+    assert_close(seen.area(), SIDE * 6.0 + 6.0 * (2.4 + 3.0) / 2.0);
+}
+
+#[test]
 fn the_eyes_own_cell_never_blocks() {
     assert_close(area(&["###"; 3], [1.5, 1.5]), 1.0);
     assert_close(area(&[".\"\"."], [1.5, 0.5]), 2.0);

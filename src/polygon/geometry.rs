@@ -16,11 +16,12 @@ pub(super) fn admit(point: Coord) -> Option<Coord> {
 #[inline]
 pub(super) fn turn(a: Coord, b: Coord, c: Coord) -> f64 {
     // Shared corners are common, and would take the predicate's slow path.
-    if a == b || b == c {
+    if c == a || c == b {
         return 0.0;
     }
     let coord = |[x, y]: Coord| robust::Coord { x, y };
-    robust::orient2d(coord(a), coord(b), coord(c))
+    // `orient2d` measures from its last point: with `a` there, the size stays accurate however close `b` is to `a`.
+    robust::orient2d(coord(b), coord(c), coord(a))
 }
 
 #[inline]

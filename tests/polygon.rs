@@ -67,6 +67,7 @@ fn check(rng: &mut Pcg64, scene: &Scene, at: Coord, is_clear: impl Fn(Coord) -> 
     let polygon = scene.polygon(eye).unwrap();
     let [min, max] = scene.bounds();
     let in_bounds = |point: Coord| (0..2).all(|axis| (min[axis]..=max[axis]).contains(&point[axis]));
+    assert!(polygon.vertices().iter().all(|&vertex| in_bounds(vertex)), "{polygon:?} leaves {scene:?}");
     for _ in 0..60 {
         // Half of the points are close to a vertex, where a mistake would show first.
         let vertex = polygon.vertices()[rng.random_range(0..polygon.vertices().len())];
@@ -117,6 +118,40 @@ fn touching_collinear_and_empty_segments_agree_with_brute_force() {
         let on_segment = [0, 1].map(|axis| start[axis].midpoint(end[axis]));
         let eyes = [on_lattice(rng, ROOM, step), on_lattice(rng, ROOM, step / 2.0), start, on_segment];
         check_segments(rng, &segments, &eyes);
+    }
+}
+
+#[test]
+fn eyes_a_hair_from_corners_and_crossings_agree_with_brute_force() {
+    for seed in 0..600 {
+        let rng = &mut Pcg64::seed_from_u64(seed);
+        let step = [3.0, 1.2][seed as usize % 2];
+        let count = rng.random_range(1..20);
+        let segments: Vec<Segment> = (0..count).map(|_| [(); 2].map(|()| on_lattice(rng, ROOM, step))).collect();
+        let eyes = [1e-15, 1e-14, 1e-12, 1e-9].map(|hair| {
+            let nudged = on_lattice(rng, ROOM, step).map(|at| at + hair * f64::from(rng.random_range(-2..=2)));
+            nudged.map(|at| at.clamp(0.0, SIDE))
+        });
+        check_segments(rng, &segments, &eyes);
+    }
+}
+
+#[test]
+fn wildly_mixed_magnitudes_give_a_polygon_within_bounds() {
+    const SIZES: [f64; 10] = [0.0, 5e-324, 1e-50, 1e-20, 0.1, 1.0, 3.0, 1e16, 1e30, 1e50];
+    let size = |rng: &mut Pcg64| SIZES[rng.random_range(0..SIZES.len())];
+    let point = |rng: &mut Pcg64| [(); 2].map(|()| if rng.random() { size(rng) } else { -size(rng) });
+    for seed in 0..3000 {
+        let rng = &mut Pcg64::seed_from_u64(seed);
+        let side = size(rng).max(1e-50);
+        let segments: Vec<Segment> = (0..seed % 20).map(|_| [point(rng), point(rng)]).collect();
+        let scene = Scene::from_segments(segments, [[-side; 2], [side; 2]]).unwrap();
+        let eye = Eye::at(point(rng).map(|at| at.clamp(-side, side)));
+        for eye in [eye, eye.range(size(rng)), eye.cone(point(rng)[0], size(rng).min(359.0))] {
+            let polygon = scene.polygon(eye).unwrap();
+            let in_bounds = polygon.vertices().as_flattened().iter().all(|at| at.abs() <= side);
+            assert!(in_bounds && polygon.area().is_finite(), "seed {seed}: {eye:?} sees {polygon:?}");
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Coord;
 use super::envelope::Envelope;
-use super::geometry::{self, Edge, magnitude};
+use super::geometry::{self, Edge, Rect, magnitude};
 
 /// Neighbouring vertices that differ by less than this share of their size are one point, rounded two ways.
 const SAME_VERTEX: f64 = 8.0 * f64::EPSILON;
@@ -63,10 +63,11 @@ impl Polygon {
     }
 
     /// Traces a finished envelope.
-    pub(super) fn new(eye: Coord, envelope: &Envelope) -> Self {
+    pub(super) fn new(eye: Coord, envelope: &Envelope, bounds: &Rect) -> Self {
         let outline = envelope.outline();
         let mut vertices = Vec::with_capacity(2 * outline.len());
-        vertices.extend(outline.flat_map(|(_, ends)| ends.unwrap_or([eye; 2])));
+        // Where a segment crosses the border, rounding can leave the vertex outside.
+        vertices.extend(outline.flat_map(|(_, ends)| ends.unwrap_or([eye; 2]).map(|end| bounds.nearest(end))));
         if envelope.wraps() {
             vertices.pop();
             vertices.remove(0);

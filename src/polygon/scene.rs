@@ -21,7 +21,7 @@ thread_local! {
 /// Everything that blocks sight, inside a rectangle whose border is wall.
 #[derive(Clone, Debug)]
 pub struct Scene {
-    bounds: Rect,
+    pub(super) bounds: Rect,
     pub(super) tree: Tree,
     /// The map that the edges came from, if any. Its edges block from the front only; segments block from both sides.
     pub(crate) grid: Option<Grid>,

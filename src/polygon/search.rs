@@ -50,7 +50,7 @@ impl Search {
             self.add_circle(eye.range);
         }
         self.envelope.finish();
-        Polygon::new(eye.at, &self.envelope)
+        Polygon::new(eye.at, &self.envelope, &scene.bounds)
     }
 
     fn start(&mut self, Eye { at, facing, arc, .. }: Eye, surroundings: Surroundings) {

@@ -23,6 +23,11 @@ impl Horizon {
         self.sectors.extend(envelope.outline().map(|(ray, ends)| (ray.bearing, ends.map_or(f64::INFINITY, farthest))));
     }
 
+    /// Whether sight is sure to stop short of this distance all round.
+    pub fn hides_all(&self, distance_squared: f64) -> bool {
+        self.sectors.iter().all(|&(_, reach)| reach < distance_squared)
+    }
+
     /// Whether sight, from one bearing round to another, is sure to stop short of this distance.
     #[inline]
     pub fn hides(&self, [first, last]: [f64; 2], distance_squared: f64) -> bool {

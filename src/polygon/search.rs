@@ -87,6 +87,10 @@ impl Search {
 
     fn add_circle(&mut self, radius: f64) {
         self.refresh();
+        // In a small room the chords would cost far more than the walls.
+        if self.horizon.hides_all(radius * radius) {
+            return;
+        }
         let eye = self.eye;
         let corner = |index: usize| [0, 1].map(|axis| eye[axis] + radius * CIRCLE[index % CHORDS][axis]);
         for chord in 0..CHORDS {

@@ -3,10 +3,11 @@
 //! Both sides get their input ready outside the timing. For a map, the peer gets the merged edges, and for each eye
 //! only those that face it. `one-shot` also times the building of our scene, for callers whose walls all move.
 
+use std::f64::consts::TAU;
 use std::hint::black_box;
 use std::time::Duration;
 
-use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use geo_types::Line;
 use geo_visibility::Visibility;
 use gridsight::polygon::{Coord, Eye, Scene};
@@ -76,6 +77,7 @@ fn compare(criterion: &mut Criterion, name: &str, Case { scene, views }: Case) {
 fn polygons(criterion: &mut Criterion) {
     let is_room_wall =
         |_: &mut Pcg64, at: Point| (at.x % 16 == 0 && at.y % 16 != 5) || (at.y % 16 == 0 && at.x % 16 != 9);
+    compare(criterion, "segments", segments_case(1));
     compare(criterion, "segments", segments_case(3));
     compare(criterion, "segments", segments_case(32));
     compare(criterion, "pillars", map_case(32, |rng, _| rng.random_bool(0.02)));
@@ -84,9 +86,27 @@ fn polygons(criterion: &mut Criterion) {
     compare(criterion, "noise", map_case(256, |rng, _| rng.random_bool(0.1)));
 }
 
+/// The worst case: tangents to a circle round the eye are all in view, and the long ones all cross.
+fn growth(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("growth");
+    for count in [1_000, 10_000, 100_000] {
+        for (name, reach) in [("apart", 1.0 / f64::from(count)), ("crossing", 1e6)] {
+            let tangent = |index: u32| {
+                let (sin, cos) = (TAU * f64::from(index) / f64::from(count)).sin_cos();
+                [-reach, reach].map(|along| [cos - along * sin, sin + along * cos])
+            };
+            let scene = Scene::from_segments((0..count).map(tangent), [[-2.0; 2], [2.0; 2]]).unwrap();
+            let corners = || scene.polygon(black_box([0.2, 0.1])).unwrap().vertices().len();
+            assert!(corners() >= count as usize, "{name}: some of {count} tangents are hidden");
+            group.throughput(Throughput::Elements(count.into())).sampling_mode(SamplingMode::Flat);
+            group.bench_function(BenchmarkId::new(name, count), |bencher| bencher.iter(corners));
+        }
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(500));
-    targets = polygons
+    targets = polygons, growth
 }
 criterion_main!(benches);

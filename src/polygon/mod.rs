@@ -64,3 +64,7 @@ pub enum Error {
     #[error("eye {index}: {cause}")]
     InBatch { index: usize, cause: Box<Error> },
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/polygons.md")]
+struct Guide;

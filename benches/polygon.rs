@@ -18,10 +18,12 @@ use rand_pcg::Pcg64;
 const EYES: usize = 16;
 const RANGE: f64 = 16.0;
 
-/// A scene, and for each eye the lines that the peer needs.
+/// An eye, and the lines that the peer needs for it.
+type View = (Coord, Vec<Line>);
+
 struct Case {
     scene: Scene,
-    views: Vec<(Coord, Vec<Line>)>,
+    views: Vec<View>,
 }
 
 fn map_case(side: usize, is_wall: impl Fn(&mut Pcg64, Point) -> bool) -> Case {
@@ -48,7 +50,7 @@ fn segments_case(side: u32) -> Case {
     Case { scene, views }
 }
 
-fn peer_polygon((eye, lines): &(Coord, Vec<Line>)) -> geo_types::Polygon {
+fn peer_polygon((eye, lines): &View) -> geo_types::Polygon {
     geo_types::Point::from(*eye).visibility(lines.as_slice())
 }
 
@@ -61,7 +63,7 @@ fn compare(criterion: &mut Criterion, name: &str, Case { scene, views }: Case) {
 
     let mut group = criterion.benchmark_group(format!("polygon/{name}/{}-edges", scene.segments().len()));
     group.throughput(Throughput::Elements(EYES as u64)).sampling_mode(SamplingMode::Flat);
-    let mut time = |name: &str, job: &dyn Fn(&(Coord, Vec<Line>)) -> usize| {
+    let mut time = |name: &str, job: &dyn Fn(&View) -> usize| {
         group.bench_function(name, |bencher| bencher.iter(|| black_box(&views).iter().map(job).sum::<usize>()));
     };
     let corners = |scene: &Scene, eye: Eye| black_box(scene.polygon(eye).unwrap()).vertices().len();

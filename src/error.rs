@@ -20,10 +20,26 @@ pub enum Error {
     OffMap { point: Point, bounds: Bounds },
     #[error("{0}")]
     Rules(String),
+    #[error("{list} {index}: {cause}")]
+    InList { list: &'static str, index: usize, cause: Box<Error> },
+    #[error("the maps differ in size, origin or tiling")]
+    DifferentMaps,
+    #[error("{maps} maps were given for {observers} observers: give one each")]
+    MapCount { maps: usize, observers: usize },
+    #[error("the worker threads could not be started: {0}")]
+    Threads(String),
     #[error("{what} would take {} MiB, over the limit of {} MiB", .bytes.div_ceil(1 << 20), .limit >> 20)]
     TooLarge { what: &'static str, bytes: u128, limit: u64 },
     #[error("{what} would take {} MiB, which is more than the system will give", .bytes.div_ceil(1 << 20))]
     OutOfMemory { what: &'static str, bytes: u128 },
     #[error("cancelled")]
     Cancelled,
+}
+
+impl Error {
+    /// Says which entry of which list was at fault.
+    #[cold]
+    pub(crate) fn in_list(self, list: &'static str, index: usize) -> Self {
+        Error::InList { list, index, cause: Box::new(self) }
+    }
 }

@@ -1,14 +1,22 @@
 //! Exact, symmetric field of view for thousands of observers at once.
 
+mod batch;
+pub mod check;
 mod error;
 mod grid;
+mod kernel;
 #[cfg(feature = "maps")]
 pub mod maps;
 pub mod polygon;
 #[cfg(feature = "render")]
 pub mod render;
+mod rules;
 
+pub use batch::{Engine, Kernel, Matrix, Progress, Shot, Symmetry, Views, sees, shot};
 pub use bitvec;
 pub use error::{Error, Result};
-pub use grid::{Axial, Bounds, Cell, Grid, MAX_SIDE, Point, Tiling};
+pub use grid::{Axial, Bounds, Cell, Grid, MAX_SIDE, Point, Tiling, View};
+pub use kernel::simd::Isa;
 pub use ndarray;
+pub use rayon;
+pub use rules::{Algorithm, Cone, Diagonals, Observer, Rules, Shape};

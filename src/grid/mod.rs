@@ -6,6 +6,7 @@ mod frame;
 mod plane;
 mod point;
 mod tiling;
+mod view;
 
 use std::fmt;
 
@@ -16,6 +17,8 @@ pub(crate) use frame::{Frame, Pos, Step};
 pub(crate) use plane::{Plane, STRIP_MARGIN};
 pub use point::{Bounds, Point};
 pub use tiling::{Axial, Tiling};
+pub use view::View;
+pub(crate) use view::Window;
 
 use crate::{Error, Result};
 

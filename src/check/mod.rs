@@ -1,0 +1,3 @@
+//! Ways to check the engine.
+
+pub mod reference;

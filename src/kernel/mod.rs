@@ -1,0 +1,16 @@
+//! The ways to compute sight. They agree exactly and differ in cost. Nothing here knows of threads or files.
+//!
+//! | Kernel | Answers | Cost follows |
+//! |---|---|---|
+//! | [`line`] | one pair | the distance |
+//! | [`scan`] | one observer | the outline of what is seen |
+//! | [`lanes`] | 512 observers | the cube of the radius |
+//! | [`sweep`] | every cell at once | the offsets that anyone sees |
+
+pub(crate) mod canvas;
+pub(crate) mod lanes;
+pub(crate) mod line;
+pub(crate) mod ray_fit;
+pub(crate) mod scan;
+pub(crate) mod simd;
+pub(crate) mod sweep;

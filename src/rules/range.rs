@@ -1,0 +1,51 @@
+//! How far sight reaches.
+
+use crate::grid::{Frame, Step};
+
+/// A way to measure distance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Metric {
+    Circle,
+    Square,
+    Diamond,
+    Hex,
+}
+
+impl Metric {
+    /// A radius that reaches all of a map from anywhere on it.
+    pub fn across(self, frame: &Frame) -> i32 {
+        let (x, y) = (frame.width - 1, frame.height - 1);
+        match self {
+            Metric::Circle => f64::from(x * x + y * y).sqrt() as i32 + 1,
+            Metric::Square => x.max(y),
+            Metric::Diamond => x + y,
+            Metric::Hex => y.max(x + (y + 1) / 2),
+        }
+    }
+}
+
+/// The cells within a radius. Moving away from the observer along a wedge never leads back into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Range {
+    pub metric: Metric,
+    pub radius: i32,
+}
+
+impl Range {
+    #[inline(always)]
+    pub fn contains(self, step: Step) -> bool {
+        let (x, y, radius) = (i64::from(step.x), i64::from(step.y), i64::from(self.radius));
+        match self.metric {
+            Metric::Circle => x * x + y * y <= radius * radius + radius,
+            Metric::Square => x.abs().max(y.abs()) <= radius,
+            Metric::Diamond => x.abs() + y.abs() <= radius,
+            Metric::Hex => x.abs().max(y.abs()).max((x + y).abs()) <= radius,
+        }
+    }
+
+    /// The smallest radius that reaches `step`, which must be in range.
+    pub fn ring(self, step: Step) -> i32 {
+        let nearest = step.x.abs().max(step.y.abs());
+        (nearest..self.radius).find(|&radius| Range { radius, ..self }.contains(step)).unwrap_or(self.radius)
+    }
+}

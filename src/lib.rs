@@ -2,7 +2,11 @@
 
 mod batch;
 pub mod check;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod error;
+#[cfg(feature = "files")]
+mod file;
 mod grid;
 mod kernel;
 #[cfg(feature = "maps")]

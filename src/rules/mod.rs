@@ -27,6 +27,16 @@ pub enum Shape {
     Triangle,
 }
 
+impl Shape {
+    /// Every choice.
+    pub const ALL: [Shape; 4] = [Shape::Circle, Shape::Square, Shape::Diamond, Shape::Triangle];
+
+    /// The name on the command line.
+    pub const fn name(self) -> &'static str {
+        ["circle", "square", "diamond", "triangle"][self as usize]
+    }
+}
+
 /// Whether sight passes between two blockers that touch at a corner. Hexagons never touch that way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Diagonals {
@@ -35,6 +45,16 @@ pub enum Diagonals {
     Open,
     /// It stops. A wall behind the seam is still shown, so rooms keep their corners.
     Sealed,
+}
+
+impl Diagonals {
+    /// Every choice.
+    pub const ALL: [Diagonals; 2] = [Diagonals::Open, Diagonals::Sealed];
+
+    /// The name on the command line.
+    pub const fn name(self) -> &'static str {
+        ["open", "sealed"][self as usize]
+    }
 }
 
 /// How shadows fall.
@@ -46,6 +66,16 @@ pub enum Algorithm {
     /// One ray per cell, rounded towards the observer. It is slow and not symmetric, and is here for comparison:
     /// it gives views and can be verified, on square grids.
     RayFit,
+}
+
+impl Algorithm {
+    /// Every choice.
+    pub const ALL: [Algorithm; 2] = [Algorithm::Shadowcast, Algorithm::RayFit];
+
+    /// The name on the command line.
+    pub const fn name(self) -> &'static str {
+        ["shadowcast", "ray-fit"][self as usize]
+    }
 }
 
 /// How observers see. Range and cone only filter a view: they never change where shadows fall.

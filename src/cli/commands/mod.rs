@@ -1,0 +1,48 @@
+//! One file for each subcommand.
+
+mod completions;
+mod convert;
+mod exposure;
+mod fov;
+mod generate;
+mod info;
+mod los;
+mod matrix;
+mod polygon;
+mod verify;
+
+use anyhow::Result;
+
+use super::{Context, Verdict};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    Fov(fov::Args),
+    Exposure(exposure::Args),
+    Matrix(matrix::Args),
+    Los(los::Args),
+    Polygon(polygon::Args),
+    Verify(verify::Args),
+    Info(info::Args),
+    Convert(convert::Args),
+    Gen(generate::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, context: &mut Context) -> Result<Verdict> {
+        match self {
+            Command::Verify(args) => return args.run(context),
+            Command::Fov(args) => args.run(context),
+            Command::Exposure(args) => args.run(context),
+            Command::Matrix(args) => args.run(context),
+            Command::Los(args) => args.run(context),
+            Command::Polygon(args) => args.run(context),
+            Command::Info(args) => args.run(context),
+            Command::Convert(args) => args.run(context),
+            Command::Gen(args) => args.run(context),
+            Command::Completions(args) => args.run(context),
+        }?;
+        Ok(Verdict::Done)
+    }
+}

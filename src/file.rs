@@ -1,0 +1,29 @@
+//! Files that are replaced whole or not at all.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+
+/// The next contents of a file. Until [`commit`](Self::commit), the old ones stay, even if the process is killed.
+pub(crate) struct Draft(BufWriter<AtomicWriteFile>);
+
+impl Draft {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        // A link keeps pointing where it did.
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        Ok(Draft(BufWriter::with_capacity(1 << 18, AtomicWriteFile::open(path)?)))
+    }
+
+    pub fn writer(&mut self) -> &mut (impl Write + use<>) {
+        &mut self.0
+    }
+
+    /// Syncs the new contents to disk and gives them the file's name.
+    pub fn commit(self) -> io::Result<()> {
+        self.0.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
+    }
+}

@@ -32,6 +32,14 @@ pub enum Error {
     TooLarge { what: &'static str, bytes: u128, limit: u64 },
     #[error("{what} would take {} MiB, which is more than the system will give", .bytes.div_ceil(1 << 20))]
     OutOfMemory { what: &'static str, bytes: u128 },
+    #[error("there is no such {0}: it has been removed, or was never added")]
+    NoSuch(&'static str),
+    #[error("there can be at most {limit} {what}")]
+    TooMany { what: &'static str, limit: usize },
+    #[error("{0} is not a level of light: give a number from 0 to {max}", max = crate::light::MAX_LEVEL)]
+    Level(f32),
+    #[error("the saved fog cannot be restored: {0}")]
+    Saved(String),
     #[error("cancelled")]
     Cancelled,
 }

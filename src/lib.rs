@@ -7,16 +7,19 @@ pub mod cli;
 mod error;
 #[cfg(feature = "files")]
 mod file;
+pub mod fog;
 mod grid;
 mod kernel;
+pub mod light;
 #[cfg(feature = "maps")]
 pub mod maps;
 pub mod polygon;
 #[cfg(feature = "render")]
 pub mod render;
 mod rules;
+pub mod table;
 
-pub use batch::{Engine, Kernel, Matrix, Progress, Shot, Symmetry, Views, sees, shot};
+pub use batch::{Cover, Engine, Kernel, Matrix, Progress, Shot, Symmetry, Views, sees, shot};
 pub use bitvec;
 pub use error::{Error, Result};
 pub use grid::{Axial, Bounds, Cell, Grid, MAX_SIDE, Point, Tiling, View};

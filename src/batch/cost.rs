@@ -1,30 +1,36 @@
 //! Rough costs in nanoseconds, which choose between kernels. They never change an answer.
 
 use super::Kernel;
-use crate::kernel::lanes::MAX_RADIUS;
+use crate::kernel::lanes::{LANES, MAX_RADIUS};
 use crate::rules::{Eye, Sight};
 use crate::{Algorithm, Isa};
 
 /// One view by the scan. Walls end most views long before a large radius does.
-pub(super) fn scan(radius: i32) -> u64 {
+pub(crate) fn scan(radius: i32) -> u64 {
     let radius = radius as u64;
     40 + 30 * radius.min(24) + 8 * radius.min(128)
 }
 
 /// One pair by the line kernel.
-pub(super) fn line(radius: i32) -> u64 {
+pub(crate) fn line(radius: i32) -> u64 {
     15 + radius.min(30) as u64 / 2
 }
 
 /// One pass of lanes with `count` observers.
-pub(super) fn lanes(isa: Isa, radius: i32, count: usize) -> u64 {
+pub(crate) fn lanes(isa: Isa, radius: i32, count: usize) -> u64 {
     let side = 2 * radius as u64 + 1;
     let shared = 300 + side.pow(2) * 4 + side.pow(3) / 20;
     shared * isa.slowdown() + count as u64 * (3 + side.pow(2) / 150)
 }
 
+/// One of `count` views, by the cheaper kernel.
+pub(crate) fn view(isa: Isa, radius: i32, count: usize) -> u64 {
+    let count = count.clamp(1, LANES);
+    if radius > MAX_RADIUS { scan(radius) } else { scan(radius).min(lanes(isa, radius, count) / count as u64) }
+}
+
 /// The radius up to which `eyes` go through lanes, if any do. The rest are scanned.
-pub(super) fn lanes_radius(isa: Isa, kernel: Option<Kernel>, sight: &Sight, eyes: &[Eye]) -> Option<i32> {
+pub(crate) fn lanes_radius(isa: Isa, kernel: Option<Kernel>, sight: &Sight, eyes: &[Eye]) -> Option<i32> {
     if sight.rules.algorithm != Algorithm::Shadowcast || kernel.is_some_and(|kernel| kernel != Kernel::Lanes) {
         return None;
     }

@@ -61,7 +61,7 @@ pub struct Engine {
     pub(crate) isa: Isa,
     memory_limit: u64,
     watcher: Option<Box<Watcher>>,
-    pub(super) scratch: Vec<Scratch>,
+    pub(crate) scratch: Vec<Scratch>,
 }
 
 impl Default for Engine {
@@ -130,6 +130,10 @@ impl Engine {
         self.threads.unwrap_or_else(rayon::current_num_threads)
     }
 
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.memory_limit
+    }
+
     /// Refuses `bytes` of `what` if that is over the memory limit.
     pub fn afford(&self, what: &'static str, bytes: u128) -> Result<()> {
         let limit = self.memory_limit;
@@ -151,12 +155,33 @@ impl Engine {
         tasks: impl ExactSizeIterator<Item = T> + Send,
         work: impl Fn(&mut Worker, T) -> Result<()> + Sync,
     ) -> Result<()> {
+        self.run_with(total, tasks, || (), |worker, (), task| work(worker, task))
+    }
+
+    /// The same, with a state for each worker that lasts as long as the job.
+    pub(crate) fn run_with<S, T>(
+        &mut self,
+        total: u64,
+        tasks: impl ExactSizeIterator<Item = T> + Send,
+        new_state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut Worker, &mut S, T) -> Result<()> + Sync,
+    ) -> Result<()> {
         let workers = if tasks.len() > 1 { self.threads().min(tasks.len()) } else { 1 };
         let tasks = Mutex::new(tasks);
         let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
         self.on_workers(workers, total, &|worker| {
-            std::iter::from_fn(next).try_for_each(|task| worker.advance(0).and_then(|()| work(worker, task)))
+            let mut state = new_state();
+            std::iter::from_fn(next)
+                .try_for_each(|task| worker.advance(0).and_then(|()| work(worker, &mut state, task)))
         })
+    }
+
+    /// Runs a job that must not stop half way, with no progress callback or memory limit.
+    pub(crate) fn uninterrupted<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
+        let settings = (self.watcher.take(), std::mem::replace(&mut self.memory_limit, u64::MAX));
+        let result = job(self);
+        (self.watcher, self.memory_limit) = settings;
+        result
     }
 
     fn on_workers(

@@ -4,8 +4,8 @@ use bitvec::prelude::{BitSlice, Lsb0};
 use ndarray::Array2;
 
 use super::{Batch, Engine, Kernel, cost};
-use crate::grid::{Frame, Pos, Window};
-use crate::kernel::lanes::{self, MAX_RADIUS};
+use crate::grid::{Frame, Pos, Window, bits};
+use crate::kernel::lanes;
 use crate::kernel::line::Line;
 use crate::rules::{Eye, Sight};
 use crate::{Grid, Isa, Observer, Point, Result, Rules};
@@ -65,6 +65,29 @@ impl Matrix {
             self.unpack_row(observer, row.as_slice_mut().expect("a new array is contiguous"));
         }
         array
+    }
+
+    /// A matrix whose bits come from `sees(observer, target)`.
+    pub(crate) fn from_fn<E>(
+        [observers, targets]: [usize; 2],
+        mut sees: impl FnMut(usize, usize) -> Result<bool, E>,
+    ) -> Result<Self, E> {
+        let mut bytes = vec![0; observers * targets.div_ceil(8)];
+        for (observer, row) in bytes.chunks_mut(targets.div_ceil(8).max(1)).enumerate() {
+            for target in 0..targets {
+                row[target / 8] |= u8::from(sees(observer, target)?) << (target % 8);
+            }
+        }
+        Ok(Matrix { bytes, observers, targets })
+    }
+
+    /// Whether anyone sees each target.
+    pub(crate) fn columns_seen(&self) -> Vec<bool> {
+        let mut any = vec![0; self.targets.div_ceil(8)];
+        for observer in 0..self.observers {
+            any.iter_mut().zip(self.row_bytes(observer)).for_each(|(any, byte)| *any |= byte);
+        }
+        (0..self.targets).map(|target| bits::get(&any, target)).collect()
     }
 
     fn row_bytes(&self, observer: usize) -> &[u8] {
@@ -161,10 +184,8 @@ impl Targets {
         let (mut lines, mut views) = (0, 0);
         for eye in eyes.iter().step_by(eyes.len().div_ceil(4)) {
             let near: usize = self.near(lanes::view_window(eye.radius, eye.pos)).map(<[_]>::len).sum();
-            let shared =
-                (eye.radius <= MAX_RADIUS).then(|| cost::lanes(isa, eye.radius, eyes.len()) / eyes.len() as u64);
             lines += near as u64 * cost::line(eye.radius) * 2 / 3;
-            views += cost::scan(eye.radius).min(shared.unwrap_or(u64::MAX));
+            views += cost::view(isa, eye.radius, eyes.len());
         }
         lines < views
     }

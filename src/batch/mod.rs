@@ -2,22 +2,27 @@
 
 mod bands;
 mod chunk;
-mod cost;
+pub(crate) mod cost;
+mod cover;
 mod engine;
 mod exposure;
 mod matrix;
 mod pairs;
 mod roster;
 mod stencil;
+mod tracker;
 mod verify;
 mod views;
 mod worker;
 
 pub(crate) use bands::Bands;
+pub use cover::Cover;
 pub use engine::{Engine, Kernel, Progress};
 pub use matrix::Matrix;
+pub(crate) use pairs::is_seen;
 pub use pairs::{Shot, sees, shot};
 pub(crate) use roster::Batch;
+pub(crate) use tracker::{Tracked, Tracker};
 pub use verify::Symmetry;
 pub use views::Views;
-pub(crate) use worker::Worker;
+pub(crate) use worker::{Meter, Solo, Worker};

@@ -6,6 +6,7 @@ mod context;
 mod flags;
 mod observers;
 mod output;
+mod tables;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -14,6 +15,7 @@ use clap::Parser;
 
 use self::commands::Command;
 use self::context::{Context, Settings};
+use crate::{Error, table};
 
 /// Exact, symmetric field of view for thousands of observers at once.
 #[derive(Parser)]
@@ -51,7 +53,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     match Context::new(cli.settings).and_then(|mut context| cli.command.run(&mut context)) {
         Ok(verdict) => verdict as u8,
         Err(error) => {
-            let over_limit = matches!(error.downcast_ref(), Some(crate::Error::TooLarge { .. }));
+            let over_limit = matches!(error.downcast_ref(), Some(Error::TooLarge { .. }))
+                || matches!(error.downcast_ref(), Some(table::Error::Engine(Error::TooLarge { .. })));
             let advice = if over_limit { ": ask for less, or raise --memory-limit" } else { "" };
             writeln!(io::stderr(), "error: {error:#}{advice}").ok();
             2

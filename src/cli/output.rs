@@ -39,9 +39,16 @@ impl Output {
         path.as_deref().map(|path| Self::open(path, formats, inputs)).transpose()
     }
 
-    pub fn write(mut self, contents: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    pub fn write(mut self, contents: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>) -> Result<()> {
         let written = contents(self.draft.writer()).and_then(|()| Ok(self.draft.commit()?));
         written.with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    /// The same, and returns the file's size.
+    pub fn write_counted(self, contents: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>) -> Result<u64> {
+        let path = self.path.clone();
+        self.write(contents)?;
+        Ok(path.metadata()?.len())
     }
 
     /// Writes a picture as a PNG, or as a letter to a cell.

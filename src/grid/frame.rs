@@ -114,6 +114,12 @@ impl Frame {
         Pos { x: from.x + step.x + self.tiling.lean(y) - self.tiling.lean(from.y), y }
     }
 
+    /// The square of a step's length, where neighbours are 1 apart.
+    pub fn distance_squared(&self, step: Step) -> i64 {
+        let (x, y) = (i64::from(step.x), i64::from(step.y));
+        x * x + y * y + if self.tiling.is_hex() { x * y } else { 0 }
+    }
+
     /// Turns one value per cell, in frame order, into an array indexed by the map's `[y, x]`.
     pub fn array<T: Clone>(&self, values: Vec<T>) -> Array2<T> {
         let array = Array2::from_shape_vec((self.height as usize, self.width as usize), values)

@@ -174,6 +174,15 @@ impl Grid {
         self.count(Cell::Bush) + self.count(Cell::Window) == 0
     }
 
+    /// The cells that are not the same in `other`, which has the same frame.
+    pub(crate) fn differences<'a>(&'a self, other: &'a Grid) -> impl Iterator<Item = Pos> + 'a {
+        let differs =
+            move |&y: &i32| self.blocks.row(y) != other.blocks.row(y) || self.solid.row(y) != other.solid.row(y);
+        let cells =
+            (0..self.frame.height).filter(differs).flat_map(|y| (0..self.frame.width).map(move |x| Pos { x, y }));
+        cells.filter(|&pos| self.cell(pos) != other.cell(pos))
+    }
+
     pub(crate) fn standable_count(&self) -> usize {
         self.count(Cell::Floor) + self.count(Cell::Bush)
     }
@@ -200,6 +209,10 @@ impl Grid {
             blocks.set_row(y, eights.clone().map(|eight| gather(eight ^ eight >> 1)));
             solid.set_row(y, eights.map(gather));
         }
+        Self::from_planes(frame, blocks, solid)
+    }
+
+    pub(crate) fn from_planes(frame: Frame, blocks: Plane, solid: Plane) -> Self {
         let floors = blocks.count_with(&solid, |blocks, solid| !blocks & !solid);
         let bushes = blocks.count_with(&solid, |blocks, solid| blocks & !solid);
         let windows = blocks.count_with(&solid, |blocks, solid| !blocks & solid);

@@ -72,6 +72,11 @@ impl Plane {
         bits::put(&mut self.strips, in_strips, value);
     }
 
+    /// Row `y`, eight cells to a byte.
+    pub fn row(&self, y: i32) -> &[u8] {
+        &self.rows[self.row_bit(Pos { x: 0, y }) / 8..][..self.row_bytes - 1]
+    }
+
     /// Overwrites row `y` with `bytes`, eight cells each.
     pub fn set_row(&mut self, y: i32, bytes: impl Iterator<Item = u8>) {
         let start = Pos { x: 0, y };

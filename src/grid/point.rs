@@ -4,6 +4,7 @@ use std::fmt;
 
 /// A cell's position: `x` grows to the right and `y` downwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Point {
     /// The column.
     pub x: i32,

@@ -8,7 +8,7 @@ use ndarray::Array2;
 
 use super::bits::{self, WORD};
 use super::{Bounds, Frame, Point, Pos};
-use crate::{Error, Result};
+use crate::{Error, Grid, Result};
 
 /// Where a rectangle of bits lies in a frame. It may hang over the map's edge, with clear bits there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -142,6 +142,13 @@ impl<'a> View<'a> {
         });
     }
 
+    /// The same set without the cells of `grid` that cannot be stood on.
+    pub(crate) fn standable(&self, grid: &Grid) -> View<'static> {
+        self.laid_out(self.window.corner, self.window.end(), |start| {
+            !bits::read(&grid.solid.rows, grid.solid.row_bit(start))
+        })
+    }
+
     /// The cells in either set. Both must be of the same map.
     pub fn union(&self, other: &View<'_>) -> Result<View<'static>> {
         self.combine(other, |a, b| a | b)
@@ -161,7 +168,7 @@ impl<'a> View<'a> {
     pub fn into_owned(self) -> View<'static> {
         match self.bytes {
             Cow::Owned(bytes) => View::new(self.frame, self.window, bytes),
-            Cow::Borrowed(_) => self.laid_out(self.window.corner, self.window.end()),
+            Cow::Borrowed(_) => self.laid_out(self.window.corner, self.window.end(), |_| !0),
         }
     }
 
@@ -195,6 +202,19 @@ impl<'a> View<'a> {
         self.window.corner.y.max(0)..self.window.end().y.min(self.frame.height)
     }
 
+    /// At least 32 cells of row `y` of the map from `x`, which may be up to 31 left of the window but not right of it.
+    #[inline(always)]
+    pub(crate) fn cells(&self, x: i32, y: i32) -> u64 {
+        let (x, y) = (x - self.window.corner.x, y - self.window.corner.y);
+        self.word(x.max(0), y) << (-x).max(0)
+    }
+
+    /// The columns of the map that the window meets.
+    #[inline(always)]
+    pub(crate) fn columns(&self) -> std::ops::Range<i32> {
+        self.window.corner.x.max(0)..self.window.end().x.min(self.frame.width)
+    }
+
     /// Up to [`WORD`] cells from a place in the window.
     #[inline(always)]
     fn word(&self, x: i32, y: i32) -> u64 {
@@ -202,11 +222,13 @@ impl<'a> View<'a> {
         bits::read(&self.bytes, bit) & bits::low(WORD.min((self.window.width - x) as usize))
     }
 
-    /// A copy in a window from `corner` to `end`, which must hold this one.
-    fn laid_out(&self, corner: Pos, end: Pos) -> View<'static> {
+    /// A copy in a window from `corner` to `end`, which must hold this one, of the cells in each word that are to `keep`.
+    fn laid_out(&self, corner: Pos, end: Pos, keep: impl Fn(Pos) -> u64) -> View<'static> {
         let window = Window::with_word_rows(corner, end.x - corner.x, end.y - corner.y);
         let mut bytes = vec![0; window.byte_len()];
-        self.for_each_word(|start, word| bits::merge(&mut bytes, window.bit(start).expect("the window fits"), word));
+        self.for_each_word(|start, word| {
+            bits::merge(&mut bytes, window.bit(start).expect("the window fits"), word & keep(start))
+        });
         View::new(self.frame, window, bytes)
     }
 
@@ -217,7 +239,7 @@ impl<'a> View<'a> {
         let (a, b) = (self.window, other.window);
         let corner = Pos { x: a.corner.x.min(b.corner.x), y: a.corner.y.min(b.corner.y) };
         let end = Pos { x: a.end().x.max(b.end().x), y: a.end().y.max(b.end().y) };
-        let (mut result, other) = (self.laid_out(corner, end), other.laid_out(corner, end));
+        let (mut result, other) = (self.laid_out(corner, end, |_| !0), other.laid_out(corner, end, |_| !0));
         result.bytes.to_mut().iter_mut().zip(&*other.bytes).for_each(|(a, &b)| *a = operation(*a, b));
         Ok(result)
     }

@@ -8,9 +8,11 @@
 //! | [`sweep`] | every cell at once | the offsets that anyone sees |
 
 pub(crate) mod canvas;
+pub(crate) mod influence;
 pub(crate) mod lanes;
 pub(crate) mod line;
 pub(crate) mod ray_fit;
 pub(crate) mod scan;
 pub(crate) mod simd;
 pub(crate) mod sweep;
+pub(crate) mod transpose;

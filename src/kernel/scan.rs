@@ -142,7 +142,7 @@ impl<const LEFT: bool, const GENERAL: bool> Side<'_, LEFT, GENERAL> {
         self.report::<false>(row, 0, blocker.min(row.end), sink);
         let beam =
             Beam { row: 1, low: if LEFT && self.is_hex() { ONE } else { 0 }, high: 2 * i64::from(blocker) * ONE };
-        for (down, rows) in [(1, self.grid.frame.height - 1 - self.eye.y), (-1, self.eye.y)] {
+        for (down, rows) in [(1, self.grid.frame.height - 1 - self.eye.y), (-1, self.eye.y - self.sight.top)] {
             let rows = rows.min(self.reach.len() as i32 - 1);
             let mut next = Some(beam);
             while let Some(beam) = next {

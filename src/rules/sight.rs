@@ -24,6 +24,8 @@ pub(crate) struct Sight {
     pub sealed: bool,
     /// Whether a wall is seen when any light reaches it. If not, every cell goes by its centre: the pair rule.
     pub shows_walls: bool,
+    /// The scan may leave out the rows above this one.
+    pub top: i32,
     /// A radius that reaches the whole map.
     pub across: u32,
 }
@@ -48,7 +50,7 @@ impl Sight {
             Algorithm::RayFit if sealed => refuse("ray-fit cannot seal diagonals: leave them open, or use shadowcast"),
             _ => {
                 let across = metric.across(&frame) as u32;
-                Ok(Sight { frame, rules: *rules, metric, sealed, shows_walls: true, across })
+                Ok(Sight { frame, rules: *rules, metric, sealed, shows_walls: true, top: 0, across })
             }
         }
     }

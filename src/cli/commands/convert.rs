@@ -6,12 +6,13 @@ use serde_json::json;
 use crate::cli::Context;
 use crate::cli::flags::MapFlags;
 use crate::cli::output::Output;
+use crate::cli::tables::Subject;
 use crate::maps::{self, Format};
 use crate::{Cell, Grid, render};
 
 pub(super) const MAP_FORMATS: &[&str] = &["txt", "npy", "csv", "map", "png"];
 
-/// Save a map in another format
+/// Save a map, or the one inside a table, in another format
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gridsight convert level.tmx --layer Walls -o level.npy")]
 pub(in crate::cli) struct Args {
@@ -25,7 +26,7 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let output = Output::optional(&self.output, MAP_FORMATS, &[self.map.input()])?;
-        deliver_map(context, output, &self.map.load()?.grid)
+        deliver_map(context, output, Subject::load(&self.map)?.grid())
     }
 }
 

@@ -9,9 +9,10 @@ use crate::cli::context::{Context, counted};
 use crate::cli::flags::{MapFlags, SightFlags};
 use crate::cli::observers::Observers;
 use crate::cli::output::Output;
+use crate::cli::tables::Subject;
 use crate::render::Picture;
 
-/// Count how many observers see each standable cell
+/// Count how many observers see each standable cell. MAP may be a table
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -34,14 +35,15 @@ impl Args {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let inputs = [self.map.input(), self.observers.as_deref()];
         let output = Output::optional(&self.output, &["npy", "csv", "png"], &inputs)?;
-        let map = self.map.load()?;
-        let (grid, engine) = (&map.grid, &mut context.engine);
+        let subject = Subject::load(&self.map)?;
+        let rules = subject.round_rules(&self.map, &self.sight)?;
+        let (grid, engine) = (subject.grid(), &mut context.engine);
         if self.observers.is_none() {
-            let counts = engine.exposure(grid, &self.sight.rules(&map)?)?;
+            let counts = engine.exposure(grid, &rules.with_cone(self.sight.cone(None, None)?))?;
             return deliver(context, grid, &counts, grid.standable_count(), output);
         }
         let observers = Observers::read(&[], self.observers.as_deref(), grid, &self.sight)?;
-        let rules = observers.rules(self.sight.round_rules(&map));
+        let rules = observers.rules(rules);
         let counts = match &observers.detailed {
             Some(detailed) => engine.exposure_from(grid, &rules, detailed)?,
             None => engine.exposure_from(grid, &rules, &observers.points)?,

@@ -1,12 +1,16 @@
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
 use crate::cli::Context;
 use crate::cli::flags::MapFlags;
+use crate::cli::tables;
 use crate::render::Picture;
+use crate::table::Shard;
 use crate::{Cell, Grid};
 
-/// Describe a map, with a thumbnail
+/// Describe a map or a table, with a thumbnail
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gridsight info level.tmx")]
 pub(in crate::cli) struct Args {
@@ -16,6 +20,9 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<()> {
+        if tables::is_table(&self.map.path) {
+            return describe_table(context, &self.map.path);
+        }
         let map = self.map.load()?;
         let mut facts = json!({ "format": map.format.name() });
         describe(&map.grid, &mut facts);
@@ -24,6 +31,20 @@ impl Args {
         let text = list(&facts);
         context.report(facts, text)
     }
+}
+
+fn describe_table(context: &Context, path: &Path) -> Result<()> {
+    let shard = Shard::open(path).with_context(|| path.display().to_string())?;
+    let (mut facts, rules) = (json!({ "format": "table" }), shard.rules());
+    describe(shard.grid(), &mut facts);
+    facts["radius"] = rules.radius.into();
+    facts["shape"] = rules.shape.name().into();
+    facts["diagonals"] = rules.diagonals.name().into();
+    facts["shard"] = json!(shard.position());
+    facts["bytes"] = path.metadata()?.len().into();
+    context.show(&Picture::map(shard.grid()))?;
+    let text = list(&facts);
+    context.report(facts, text)
 }
 
 fn describe(grid: &Grid, facts: &mut Value) {

@@ -8,13 +8,14 @@ use crate::cli::context::{Context, counted};
 use crate::cli::flags::{MapFlags, SightFlags};
 use crate::cli::observers::{Observers, read_points};
 use crate::cli::output::Output;
+use crate::cli::tables::Subject;
 use crate::maps::PointKind;
 use crate::{Matrix, render};
 
 /// The most rows and columns that are printed.
 const SHOWN: usize = 100;
 
-/// Which observers see which targets
+/// Which observers see which targets. MAP may be a table
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  gridsight matrix keep.txt --observers guards.csv --targets thieves.csv -o seen.csv"
@@ -39,15 +40,15 @@ impl Args {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let inputs = [self.map.input(), Some(&self.observers), self.targets.as_deref()];
         let output = Output::optional(&self.output, &["npy", "csv", "png"], &inputs)?;
-        let map = self.map.load()?;
-        let observers = Observers::read(&[], Some(&self.observers), &map.grid, &self.sight)?;
-        let targets =
-            self.targets.as_deref().map(|path| read_points(path, PointKind::Observers, &map.grid)).transpose()?;
+        let subject = Subject::load(&self.map)?;
+        let (grid, rules) = (subject.grid(), subject.round_rules(&self.map, &self.sight)?);
+        let observers = Observers::read(&[], Some(&self.observers), grid, &self.sight)?;
+        let targets = self.targets.as_deref().map(|path| read_points(path, PointKind::Observers, grid)).transpose()?;
         let targets = targets.as_ref().map_or(&observers.points[..], |targets| targets.at());
         if output.is_some() || context.json {
             context.engine.afford("the matrix", observers.len() as u128 * targets.len() as u128)?;
         }
-        let matrix = context.engine.matrix(&map.grid, &self.sight.round_rules(&map), &observers.all(), targets)?;
+        let matrix = context.engine.matrix(grid, &rules, &observers.all(), targets)?;
         deliver(context, &matrix, output)
     }
 }

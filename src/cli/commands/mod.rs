@@ -1,14 +1,21 @@
 //! One file for each subcommand.
 
+mod bake;
 mod completions;
 mod convert;
+mod cover;
+mod export;
 mod exposure;
 mod fov;
 mod generate;
 mod info;
+mod light;
 mod los;
 mod matrix;
+mod merge;
 mod polygon;
+mod query;
+mod update;
 mod verify;
 
 use anyhow::Result;
@@ -23,6 +30,13 @@ pub(super) enum Command {
     Los(los::Args),
     Polygon(polygon::Args),
     Verify(verify::Args),
+    Light(light::Args),
+    Cover(cover::Args),
+    Bake(bake::Args),
+    Query(query::Args),
+    Update(update::Args),
+    Merge(merge::Args),
+    Export(export::Args),
     Info(info::Args),
     Convert(convert::Args),
     Gen(generate::Args),
@@ -38,6 +52,13 @@ impl Command {
             Command::Matrix(args) => args.run(context),
             Command::Los(args) => args.run(context),
             Command::Polygon(args) => args.run(context),
+            Command::Light(args) => args.run(context),
+            Command::Cover(args) => args.run(context),
+            Command::Bake(args) => args.run(context),
+            Command::Query(args) => args.run(context),
+            Command::Update(args) => args.run(context),
+            Command::Merge(args) => args.run(context),
+            Command::Export(args) => args.run(context),
             Command::Info(args) => args.run(context),
             Command::Convert(args) => args.run(context),
             Command::Gen(args) => args.run(context),

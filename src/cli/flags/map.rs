@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{named, point};
-use crate::maps::{self, Import, Map, Unknown};
+use super::{hex, named, point};
+use crate::cli::tables::Recipe;
+use crate::maps::{Import, Map, Unknown};
 use crate::{Point, Tiling};
 
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ pub(in crate::cli) struct MapFlags {
     pub path: PathBuf,
     /// Read the cells as hexagons: the named rows (r) shift right, or columns (q) down
     #[arg(long, value_name = "LAYOUT", ignore_case = true, help_heading = HEADING)]
-    #[arg(value_parser = named(Tiling::ALL[1..].iter().map(|&tiling| (tiling.name(), tiling))))]
+    #[arg(value_parser = hex())]
     pub hex: Option<Tiling>,
     /// The coordinates of the top left cell
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true, help_heading = HEADING)]
@@ -76,9 +77,6 @@ impl MapFlags {
     }
 
     pub fn load(&self) -> Result<Map> {
-        let mut map = maps::load(&self.path, &self.import())?;
-        let (tiling, origin) = (self.hex.unwrap_or(map.grid.tiling()), self.origin.unwrap_or(map.grid.bounds().origin));
-        map.grid = map.grid.with_tiling(tiling).with_origin(origin)?;
-        Ok(map)
+        Recipe::of(self).load(&self.path)
     }
 }

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub(super) use self::map::MapFlags;
 pub(super) use self::sight::SightFlags;
-use crate::Point;
+use crate::{Point, Tiling};
 
 /// Parses a value by the name that it has in `choices`, in any letter case.
 pub(super) fn named<T: Copy + Send + Sync + 'static>(
@@ -19,6 +19,10 @@ pub(super) fn named<T: Copy + Send + Sync + 'static>(
     PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(move |name| {
         choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&name)).expect("the name was checked").1
     })
+}
+
+pub(super) fn hex() -> impl TypedValueParser<Value = Tiling> {
+    named(Tiling::ALL[1..].iter().map(|&tiling| (tiling.name(), tiling)))
 }
 
 /// Two numbers with one of `separators` between them.

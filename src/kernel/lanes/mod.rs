@@ -11,8 +11,8 @@
 //! ```
 
 mod program;
-mod transpose;
 mod trim;
+mod windows;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
@@ -81,7 +81,7 @@ impl Lanes {
         let words = self.programs.last().expect("a pass comes first").view_bytes() / 8;
         let seen = self.seen.get::<Bits>()[..words * 64].as_chunks().0;
         let spare = self.spare.take::<Bits>(8 * BLOCK).as_chunks_mut().0.first_chunk_mut().expect("eight were taken");
-        dispatch!(isa.level, simd => transpose::store_views(simd, seen, spare, count, out));
+        dispatch!(isa.level, simd => windows::store_views(simd, seen, spare, count, out));
     }
 
     fn select_program(&mut self, sight: &Sight, radius: i32) {
@@ -114,7 +114,7 @@ impl Lanes {
         let mut windows = [self.blocks.take(size), self.solid.take(if has_bushes { size } else { 0 })];
         for (plane, window) in windows.iter_mut().enumerate().filter(|(_, window)| !window.is_empty()) {
             let plane_of = |lane| if plane == 0 { &grid_of(lane).blocks } else { &grid_of(lane).solid };
-            transpose::load_windows(simd, program, eyes, &plane_of, window);
+            windows::load_windows(simd, program, eyes, &plane_of, window);
             if hex {
                 self.trim.unshift_window(simd, program, window);
             }
@@ -188,10 +188,4 @@ fn shadowcast<S: Simd, const GENERAL: bool>(
             }
         }
     }
-}
-
-/// `a` where `mask` is set, and `b` elsewhere.
-#[inline(always)]
-fn select<S: Simd>(mask: u64x8<S>, a: u64x8<S>, b: u64x8<S>) -> u64x8<S> {
-    (a & mask) | (b & !mask)
 }

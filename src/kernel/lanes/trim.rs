@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::program::Program;
-use super::{Bits, MAX_RADIUS, select};
+use super::{Bits, MAX_RADIUS};
 use crate::grid::{Frame, Pos};
+use crate::kernel::transpose::select;
 use crate::rules::Eye;
 
 const MAX_SIDE: usize = 2 * MAX_RADIUS as usize + 1;

@@ -54,10 +54,14 @@ impl Format {
     pub(super) fn detect(path: &Path, bytes: &[u8]) -> Format {
         let head = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(512)]).0.to_ascii_lowercase();
         let first_word = head.split_whitespace().next().unwrap_or_default();
+        let is_json = first_word.starts_with('{') && head.contains("\":");
+        let is_netpbm = matches!(first_word.as_bytes(), [b'p', b'1'..=b'7']);
         match Format::from_path(path) {
             _ if bytes.starts_with(b"\x93NUMPY") => Format::Npy,
             _ if bytes.starts_with(b"\x89PNG") => Format::Image,
-            Some(Format::Tiled) if head.contains("\"ldtk project json\"") => Format::Ldtk,
+            None | Some(Format::Tiled) if head.contains("\"ldtk project json\"") => Format::Ldtk,
+            None if is_json || matches!(first_word, "<?xml" | "<map") => Format::Tiled,
+            None if is_netpbm => Format::Image,
             None | Some(Format::Text | Format::MovingAi) => match first_word {
                 "type" | "height" | "width" => Format::MovingAi,
                 _ => Format::Text,

@@ -12,6 +12,9 @@ mod error;
 mod format;
 mod generate;
 mod import;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+mod layers;
+mod legend;
 mod points;
 mod read;
 mod rows;
@@ -26,6 +29,8 @@ pub use error::{Error, Result};
 pub use format::Format;
 pub use generate::{Kind, generate};
 pub use import::{Import, Unknown};
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub use layers::{Contents, Layer, LayerKind, Level, contents, read_map_points};
 pub use points::{PointKind, Points, read_points};
 pub use write::write;
 
@@ -53,7 +58,7 @@ impl Map {
 /// Reads a map in any [`Format`], which is told by the file's first bytes and its extension.
 pub fn load(path: impl AsRef<Path>, import: &Import) -> Result<Map> {
     let source = Source::open(path.as_ref())?;
-    read::map(&source, import).map_err(|fault| fault.in_file(source.path))
+    read::map(&source, import).map_err(|fault| fault.in_file(&source.path))
 }
 
 /// Reads a map from text in the default letters: `.` floor, `#` wall, `"` bush and `=` window.

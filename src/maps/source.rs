@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Error, Result};
 
@@ -12,15 +12,30 @@ const MAX_FILE_GIB: u64 = 9;
 /// Room for the largest map at a byte a cell. A pipe or a device has to be read to learn that it never ends.
 const MAX_STREAM_MIB: u64 = 1100;
 
-pub(super) struct Source<'a> {
-    pub path: &'a Path,
+pub(super) struct Source {
+    pub path: PathBuf,
     pub bytes: Vec<u8>,
 }
 
-impl<'a> Source<'a> {
-    pub fn open(path: &'a Path) -> Result<Self> {
+impl Source {
+    pub fn open(path: &Path) -> Result<Self> {
         let bytes = read(path).map_err(|cause| Error::Io { file: path.to_owned(), cause })?;
-        Ok(Source { path, bytes })
+        Ok(Source { path: path.to_owned(), bytes })
+    }
+
+    /// Reads a file that this one refers to, and blames that file for any fault.
+    #[cfg(any(feature = "ros", feature = "tiled", feature = "ldtk"))]
+    pub fn follow<T>(
+        &self,
+        name: &str,
+        read: impl FnOnce(&Source) -> super::error::Parsed<T>,
+    ) -> super::error::Parsed<T> {
+        let path = self.path.with_file_name("").join(name);
+        // Opening a pipe would wait for ever.
+        if path.exists() && !path.is_file() {
+            super::error::bail!("{}: not a regular file", path.display());
+        }
+        read(&Source::open(&path)?).map_err(|fault| fault.at(path.display()))
     }
 
     /// UTF-8, or what a byte order mark says, with lines that end in LF or CRLF.

@@ -1,6 +1,8 @@
 //! Lists of observers, pairs and lights.
 
 mod column;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub(super) mod marker;
 mod sheet;
 
 use std::path::{Path, PathBuf};
@@ -28,7 +30,7 @@ pub enum PointKind {
 /// and may be left out when the file has just the required columns. An empty field is a value that is not given.
 pub fn read_points(path: impl AsRef<Path>, kind: PointKind) -> Result<Points> {
     let source = Source::open(path.as_ref())?;
-    sheet::read(&source, kind).map_err(|fault| fault.in_file(source.path))
+    sheet::read(&source, kind).map_err(|fault| fault.in_file(&source.path))
 }
 
 /// Rows of points, stored by column so that absent columns cost nothing.
@@ -42,7 +44,9 @@ pub struct Points {
     facings: Sparse<f64>,
     arcs: Sparse<f64>,
     colours: Sparse<[f32; 3]>,
-    /// The row and line that start each run of consecutive lines.
+    /// What the file calls a row, such as `line`.
+    noun: &'static str,
+    /// The row and number that start each run of consecutive numbers.
     runs: Vec<(usize, usize)>,
 }
 
@@ -95,13 +99,13 @@ impl Points {
         self.colours.get(row)
     }
 
-    /// Where a row came from, for messages: `guards.csv: line 7`.
+    /// Where a row came from, for messages: `guards.csv: line 7` or `keep.tmx: object 12`.
     pub fn label(&self, row: usize) -> String {
         let run = self.runs[..self.runs.partition_point(|&(first, _)| first <= row)].last();
-        format!("{}: line {}", self.file.display(), run.map_or(0, |(first, line)| line + row - first))
+        format!("{}: {} {}", self.file.display(), self.noun, run.map_or(0, |(first, start)| start + (row - first)))
     }
 
-    fn new(file: &Path, kind: PointKind) -> Self {
+    fn new(file: &Path, kind: PointKind, noun: &'static str) -> Self {
         Points {
             file: file.to_owned(),
             kind,
@@ -111,6 +115,7 @@ impl Points {
             facings: Sparse::default(),
             arcs: Sparse::default(),
             colours: Sparse::default(),
+            noun,
             runs: Vec::new(),
         }
     }
@@ -138,10 +143,10 @@ impl Points {
         Ok(())
     }
 
-    /// Notes that the next row is on `line`.
-    fn mark_line(&mut self, line: usize) {
-        if self.runs.last().is_none_or(|&(first, start)| start + self.len() - first != line) {
-            self.runs.push((self.len(), line));
+    /// Notes that the next row has this number in its file.
+    fn number_next(&mut self, number: usize) {
+        if self.runs.last().is_none_or(|&(first, start)| start + self.len() - first != number) {
+            self.runs.push((self.len(), number));
         }
     }
 }

@@ -11,14 +11,14 @@ const MAX_TITLE_LINES: usize = 100;
 pub(super) fn read(source: &Source, kind: PointKind) -> Parsed<Points> {
     let text = source.text();
     let (layout, first_line, body) = Layout::find(&text, kind)?;
-    let mut points = Points::new(source.path, kind);
+    let mut points = Points::new(&source.path, kind, "line");
     for_each_row(body, layout.delimiter, first_line, |line, fields| {
         let mut row = Row::default();
         match layout.read(fields, &mut row) {
             Err(_) if is_comment(fields) => Ok(()),
             Err(fault) => Err(fault),
             Ok(()) => {
-                points.mark_line(line);
+                points.number_next(line);
                 points.push(&row)
             }
         }

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::maps::Import;
 use crate::maps::error::{Fault, Parsed, bail, fault, quoted};
+use crate::maps::legend::UNKNOWN;
 use crate::{Cell, Grid, MAX_SIDE};
-
-/// The code of a letter that stands for no cell.
-const UNKNOWN: u8 = 0x80;
 
 /// A line's number and its text.
 type Line<'a> = (usize, &'a str);

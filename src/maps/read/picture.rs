@@ -1,0 +1,61 @@
+//! Maps with a pixel to a cell.
+
+use std::io::Cursor;
+
+use image::{ImageDecoder, ImageFormat, ImageReader};
+
+use crate::Grid;
+use crate::maps::Import;
+use crate::maps::error::{Parsed, bail, fault};
+
+const DEFAULT_THRESHOLD: u8 = 128;
+/// Deflate packs at most 1,032 bytes into one, and a byte holds at most eight pixels.
+const MAX_PIXELS_PER_BYTE: usize = 1032 * 8;
+
+pub(super) fn read(bytes: &[u8], import: &Import) -> Parsed<Grid> {
+    // Luma is in thousandths and alpha in 255ths, so nothing is rounded.
+    let threshold = u32::from(import.threshold.unwrap_or(DEFAULT_THRESHOLD)) * 1000 * 255;
+    let invert = import.invert;
+    walls(bytes, |pixel| {
+        let [red, green, blue, alpha] = pixel.map(u32::from);
+        let over_white = (299 * red + 587 * green + 114 * blue) * alpha + 255_000 * (255 - alpha);
+        (over_white < threshold) != invert
+    })
+}
+
+/// A map with a wall wherever `is_wall` says so of a pixel's red, green, blue and alpha.
+pub(super) fn walls(bytes: &[u8], is_wall: impl Fn([u8; 4]) -> bool) -> Parsed<Grid> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let Some(format) = reader.format().filter(ImageFormat::reading_enabled) else {
+        bail!("this is not a PNG or Netpbm (PBM, PGM, PPM) image; save it as one of those");
+    };
+    let decoder = reader.into_decoder()?;
+    let (width, height) = (decoder.dimensions().0 as usize, decoder.dimensions().1 as usize);
+    let (area, colour) = (width.saturating_mul(height), decoder.color_type());
+    Grid::check_size(width, height)?;
+    super::check_unpacked(area as u64, colour.bytes_per_pixel().into())?;
+    if area / if format == ImageFormat::Pnm { 8 } else { MAX_PIXELS_PER_BYTE } > bytes.len() {
+        bail!("the file is cut short: {} bytes cannot hold {width}x{height} pixels", bytes.len());
+    }
+    let mut samples = bytemuck::allocation::try_zeroed_vec(decoder.total_bytes() as usize)
+        .map_err(|()| fault!("there is not enough memory for {width}x{height} pixels"))?;
+    decoder.read_image(&mut samples).map_err(|error| fault!("the pixels are damaged or cut short: {error}"))?;
+    if colour.bytes_per_pixel() > colour.channel_count() {
+        samples = samples.as_chunks().0.iter().map(|&wide| (u16::from_ne_bytes(wide) / 257) as u8).collect();
+    }
+    match colour.channel_count() {
+        1 => {
+            let table: [u8; 256] =
+                std::array::from_fn(|grey| is_wall([grey as u8, grey as u8, grey as u8, 255]).into());
+            samples.iter_mut().for_each(|sample| *sample = table[usize::from(*sample)]);
+        }
+        2 => samples = codes(&samples, |[grey, alpha]| is_wall([grey, grey, grey, alpha])),
+        3 => samples = codes(&samples, |[red, green, blue]| is_wall([red, green, blue, 255])),
+        _ => samples = codes(&samples, is_wall),
+    }
+    super::grid(width, height, &samples)
+}
+
+fn codes<const CHANNELS: usize>(samples: &[u8], is_wall: impl Fn([u8; CHANNELS]) -> bool) -> Vec<u8> {
+    samples.as_chunks().0.iter().map(|&pixel| is_wall(pixel).into()).collect()
+}

@@ -1,6 +1,6 @@
 //! Rows of delimited fields, and the numbers in them, as spreadsheets save them.
 
-use super::error::Parsed;
+use super::error::{Parsed, bail};
 
 /// In order of preference: commas may be decimal marks, and spaces may be padding.
 pub(super) const DELIMITERS: [u8; 5] = *b"\t;,| ";
@@ -47,6 +47,11 @@ fn for_each_quoted_row(
             let gap = text[end.byte() as usize..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
             first_line + end.line() as usize - 1 + gap.filter(|&&byte| byte == b'\n').count()
         });
+        // The reader lets an open quote swallow the rest of the file.
+        let has_lines = || record.iter().next_back().is_some_and(|field| field.trim_ascii().contains(&b'\n'));
+        if reader.position().byte() == text.len() as u64 && has_lines() && !text.trim_ascii().ends_with(b"\"") {
+            bail!("line {line}: a quote is opened and never closed");
+        }
         visit(line, &mut record.iter().map(unpadded).collect())?;
     }
     Ok(())

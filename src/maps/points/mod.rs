@@ -27,7 +27,8 @@ pub enum PointKind {
 /// Reads a CSV file of points, as a spreadsheet or a person would save it.
 ///
 /// Columns may come in any order and letter case, among others that are ignored. The header may have a title above it,
-/// and may be left out when the file has just the required columns. An empty field is a value that is not given.
+/// and may be left out when the file has just the required columns, or a light's six. An empty field is a value that is
+/// not given.
 pub fn read_points(path: impl AsRef<Path>, kind: PointKind) -> Result<Points> {
     let source = Source::open(path.as_ref())?;
     sheet::read(&source, kind).map_err(|fault| fault.in_file(&source.path))

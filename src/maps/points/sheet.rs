@@ -32,6 +32,11 @@ fn is_comment(fields: &[&[u8]]) -> bool {
     fields[0].starts_with(b"#") && !matches!(fields[0], [b'#', b'A'..=b'Z', .., b'!' | b'?'] | b"#N/A")
 }
 
+fn is_total(label: &[u8]) -> bool {
+    let label = label.strip_suffix(b":").unwrap_or(label);
+    ["total", "totals", "grand total", "sum"].iter().any(|word| label.eq_ignore_ascii_case(word.as_bytes()))
+}
+
 /// Where each column is in a row.
 struct Layout {
     delimiter: u8,
@@ -89,7 +94,9 @@ impl Layout {
 
     /// The layout of a file without a header, if `fields` looks like its first row.
     fn bare(delimiter: u8, fields: &[String], kind: PointKind) -> Option<Layout> {
-        let columns: Vec<_> = kind.required().iter().copied().enumerate().collect();
+        let has_colour = kind == PointKind::Lights && fields.len() > kind.required().len();
+        let colour: &[Column] = if has_colour { &[Column::R, Column::G, Column::B] } else { &[] };
+        let columns: Vec<_> = kind.required().iter().chain(colour).copied().enumerate().collect();
         let fits = fields.len() == columns.len() && number(fields[0].as_bytes()).is_some();
         fits.then_some(Layout { delimiter, width: fields.len(), columns })
     }
@@ -98,6 +105,9 @@ impl Layout {
     fn read(&self, fields: &[&[u8]], row: &mut Row) -> Parsed<()> {
         if fields.len() > self.width {
             bail!("the row has {} fields, but there are only {} columns", fields.len(), self.width);
+        }
+        if is_total(fields[0]) {
+            bail!("this looks like a row of totals; remove it, or give the point another name");
         }
         for &(at, column) in &self.columns {
             let Some(&field) = fields.get(at).filter(|field| !field.is_empty()) else { continue };

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use serde_saphyr::budget::BudgetBreach;
 
 use super::picture;
 use crate::maps::error::{Parsed, bail, fault, quoted};
@@ -19,8 +20,10 @@ struct Description {
 }
 
 pub(super) fn read(source: &Source, import: &Import) -> Parsed<Map> {
-    let yaml: Description = serde_saphyr::from_str(&source.text())
-        .map_err(|error| fault!("not a ROS map description: {}", error.without_snippet()))?;
+    let yaml: Description = serde_saphyr::from_str(&source.text()).map_err(|error| match error.budget_breach() {
+        Some(BudgetBreach::Depth { depth }) => fault!("nested deeper than the limit of {}", depth - 1),
+        _ => fault!("not a ROS map description: {}", error.without_snippet()),
+    })?;
     let verdicts = yaml.verdicts()?;
     let unknown = import.unknown.unwrap_or_default() == Unknown::Wall;
     let is_wall = |[red, green, blue, alpha]: [u8; 4]| {

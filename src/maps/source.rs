@@ -41,7 +41,7 @@ impl Source {
     /// UTF-8, or what a byte order mark says, with lines that end in LF or CRLF.
     pub fn text(&self) -> Cow<'_, str> {
         let text = encoding_rs::UTF_8.decode(&self.bytes).0;
-        if text.trim_end().contains('\n') { text } else { text.replace('\r', "\n").into() }
+        if text.trim_end().contains('\n') || !text.contains('\r') { text } else { text.replace('\r', "\n").into() }
     }
 }
 

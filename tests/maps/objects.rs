@@ -94,6 +94,14 @@ fn pixels_become_cells_in_every_orientation() {
 }
 
 #[test]
+fn endless_copying_is_refused() {
+    let folder = Folder::new();
+    folder.add("a.tx", format!("<template><object name='{}'/></template>", "a".repeat(1 << 20)));
+    let map = folder.add("a.tmx", tmx("", &"<object template='a.tx'/>".repeat(10_000)));
+    assert_refused(maps::load(map, &options("")), "limit of 64 MiB");
+}
+
+#[test]
 fn endless_drawing_is_refused() {
     let objects = vec![json!({"width": 9000, "height": 9000}); 100];
     let layer = json!({"type": "objectgroup", "objects": objects});

@@ -100,6 +100,15 @@ fn ros_follows_nav2() {
 }
 
 #[test]
+fn a_pose_may_have_no_yaw() {
+    let folder = Folder::new();
+    folder.add("a.pgm", "P1 1 1 1");
+    let yaml = "image: a.pgm\nresolution: 1\norigin: [1, 2, -nan]\noccupied_thresh: 0.6\nfree_thresh: 0.2";
+    let map = maps::load(folder.add("a.yaml", yaml), &options("")).unwrap();
+    assert_eq!(map.details["pose"], json!([1.0, 2.0, null]));
+}
+
+#[test]
 fn ros_faults_name_the_file_at_fault() {
     assert_refused(ros("junk", "", ""), "a.pgm: this is not a PNG");
     assert_refused(ros("", "mode: binary", ""), "a.yaml: mode: \"binary\"");

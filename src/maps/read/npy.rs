@@ -90,13 +90,19 @@ impl Array<'_> {
     }
 }
 
-/// Turns columns into rows, a few at a time so that they stay in the cache.
+/// Turns columns into rows through a small tile, since lines that are far apart compete for the cache.
 fn transposed(columns: &[u8], width: usize, height: usize) -> Vec<u8> {
-    const BAND: usize = 8;
-    let mut rows = vec![0; columns.len()];
-    for (index, band) in columns.chunks(BAND * height).enumerate() {
-        for (y, row) in rows.chunks_exact_mut(width).enumerate() {
-            row[index * BAND..].iter_mut().zip(band.chunks_exact(height)).for_each(|(code, column)| *code = column[y]);
+    const SIDE: usize = 64;
+    let (mut rows, mut tile) = (vec![0; columns.len()], [[0; SIDE]; SIDE]);
+    for (top, band) in (0..).step_by(SIDE).zip(rows.chunks_mut(SIDE * width)) {
+        let len = band.len() / width;
+        for (left, strip) in (0..).step_by(SIDE).zip(columns.chunks(SIDE * height)) {
+            for (line, column) in tile.iter_mut().zip(strip.chunks_exact(height)) {
+                line[..len].copy_from_slice(&column[top..top + len]);
+            }
+            for (y, row) in (0..SIDE).zip(band.chunks_exact_mut(width)) {
+                row[left..].iter_mut().zip(&tile).for_each(|(code, line)| *code = line[y]);
+            }
         }
     }
     rows

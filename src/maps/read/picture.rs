@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use image::{ImageDecoder, ImageFormat, ImageReader};
+use image::{ImageDecoder, ImageFormat, ImageReader, Limits};
 
 use crate::Grid;
 use crate::maps::Import;
@@ -11,6 +11,8 @@ use crate::maps::error::{Parsed, bail, fault};
 const DEFAULT_THRESHOLD: u8 = 128;
 /// Deflate packs at most 1,032 bytes into one, and a byte holds at most eight pixels.
 const MAX_PIXELS_PER_BYTE: usize = 1032 * 8;
+/// What the decoder may use besides the pixels. A colour profile is compressed too, and is dropped at this size.
+const MAX_DECODER_BYTES: u64 = 64 << 20;
 
 pub(super) fn read(bytes: &[u8], import: &Import) -> Parsed<Grid> {
     // Luma is in thousandths and alpha in 255ths, so nothing is rounded.
@@ -25,10 +27,13 @@ pub(super) fn read(bytes: &[u8], import: &Import) -> Parsed<Grid> {
 
 /// A map with a wall wherever `is_wall` says so of a pixel's red, green, blue and alpha.
 pub(super) fn walls(bytes: &[u8], is_wall: impl Fn([u8; 4]) -> bool) -> Parsed<Grid> {
-    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
     let Some(format) = reader.format().filter(ImageFormat::reading_enabled) else {
         bail!("this is not a PNG or Netpbm (PBM, PGM, PPM) image; save it as one of those");
     };
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(MAX_DECODER_BYTES);
+    reader.limits(limits);
     let decoder = reader.into_decoder()?;
     let (width, height) = (decoder.dimensions().0 as usize, decoder.dimensions().1 as usize);
     let (area, colour) = (width.saturating_mul(height), decoder.color_type());

@@ -12,7 +12,8 @@ use crate::maps::{Format, Import, Map, Source, Unknown};
 struct Description {
     image: String,
     resolution: f64,
-    origin: [f64; 3],
+    /// ROS 1's map saver may write the yaw as `-nan`, which YAML takes for text.
+    origin: [Value; 3],
     occupied_thresh: f64,
     free_thresh: f64,
     negate: Option<Value>,
@@ -32,7 +33,7 @@ pub(super) fn read(source: &Source, import: &Import) -> Parsed<Map> {
     };
     let mut map = Map::new(source.follow(&yaml.image, |image| picture::walls(&image.bytes, is_wall))?, Format::Ros);
     map.details.insert("resolution".into(), yaml.resolution.into());
-    map.details.insert("pose".into(), yaml.origin.to_vec().into());
+    map.details.insert("pose".into(), yaml.origin.iter().map(Value::as_f64).collect());
     Ok(map)
 }
 

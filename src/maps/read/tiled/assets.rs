@@ -7,7 +7,10 @@ use super::model::{Object, Properties, Tileset};
 use super::syntax;
 use super::tiles::ID_BITS;
 use crate::maps::Source;
-use crate::maps::error::Parsed;
+use crate::maps::error::{Parsed, bail};
+
+/// Every object gets its own copy of its template, so two small files could fill the memory.
+const MAX_COPIED_MIB: usize = 64;
 
 /// A map's tilesets, as far as they could be read.
 #[derive(Default)]
@@ -50,14 +53,22 @@ impl Tilesets {
 
 /// Fills in what `objects` leave to their templates.
 pub fn apply_templates(map: &Source, tilesets: &[Tileset], objects: &mut [Object]) -> Parsed<()> {
-    let mut templates = HashMap::new();
+    let (mut templates, mut copied) = (HashMap::new(), 0);
     for object in objects {
         let Some(file) = object.template.take() else { continue };
         if !templates.contains_key(&file) {
-            let base = map.follow(&file, |file| template(file, map, tilesets));
+            let base = map.follow(&file, |file| Ok((template(file, map, tilesets)?, file.bytes.len())));
             templates.insert(file.clone(), base.map_err(|fault| fault.at(format!("object {}: template", object.id)))?);
         }
-        let (own, mut base) = (std::mem::take(object), templates[&file].clone());
+        let (base, bytes) = &templates[&file];
+        copied += bytes;
+        if copied > MAX_COPIED_MIB << 20 {
+            bail!(
+                "object {}: the copies of templates add up to more than the limit of {MAX_COPIED_MIB} MiB",
+                object.id
+            );
+        }
+        let (own, mut base) = (std::mem::take(object), base.clone());
         base.properties.0.extend(own.properties.0);
         *object = Object {
             name: own.name.or(base.name),

@@ -1,10 +1,10 @@
 //! How many observers see each cell.
 
-use fearless_simd::dispatch;
 use ndarray::Array2;
 
 use super::{Bands, Batch, Engine, Kernel, Worker};
 use crate::grid::{Pos, bits};
+use crate::kernel::simd::dispatch;
 use crate::kernel::sweep::{Slice, TILE_HEIGHT, TILE_WIDTH, Tiles};
 use crate::rules::{Eye, Sight, Wedge};
 use crate::{Error, Grid, Observer, Point, Result, Rules};
@@ -64,7 +64,7 @@ impl Engine {
         let mut counts = self.zeroed::<u32>("the counts", grid.frame.area() as u128)?;
         let bands = Bands::new(&mut counts, width);
         self.stream(batch, |_, _, view| {
-            dispatch!(isa.level, _ => bands.with(view.rows(), #[inline(always)] |rows, counts| {
+            dispatch!(isa, _ => bands.with(view.rows(), #[inline(always)] |rows, counts| {
                 view.for_each_word_in(rows.clone(), #[inline(always)] |start, word| {
                     let standable = word & !bits::read(&grid.solid.rows, grid.solid.row_bit(start));
                     add_bits(&mut counts[(start.y - rows.start) as usize * width + start.x as usize..], standable);

@@ -1,9 +1,8 @@
 //! Cuts cones out of the all-round views that lanes give.
 
-use fearless_simd::dispatch;
-
 use crate::grid::{Pos, Step};
 use crate::kernel::lanes;
+use crate::kernel::simd::dispatch;
 use crate::rules::{Eye, Sight};
 use crate::{Cone, Isa, Shape};
 
@@ -19,7 +18,7 @@ impl Stencils {
         let views = views.as_chunks_mut::<8>().0.chunks_exact_mut(lanes::view_bytes(radius) / 8);
         let (is_hex, is_triangle) = (sight.frame.tiling.is_hex(), sight.rules.shape == Shape::Triangle);
         let mut drawn: [Option<(Cone, u32)>; 2] = [None; 2];
-        dispatch!(isa.level, _ => for (eye, view) in eyes.iter().zip(views) {
+        dispatch!(isa, _ => for (eye, view) in eyes.iter().zip(views) {
             let kind = usize::from(is_hex && eye.pos.y % 2 == 1);
             let wanted = Some((eye.cone, if is_triangle { eye.nominal_radius } else { 0 }));
             if drawn[kind] != wanted {

@@ -3,15 +3,25 @@
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 
-use super::flags::SightFlags;
+use super::flags::{MapFlags, SightFlags};
 use crate::maps::{self, PointKind, Points};
 use crate::{Cone, Grid, Observer, Point, Rules};
 
-/// Reads a file of points, all of which must be on the map.
-pub(super) fn read_points(path: &Path, kind: PointKind, grid: &Grid) -> Result<Points> {
-    let points = maps::read_points(path, kind)?;
+/// Reads a file of points or, given `map:NAME`, the objects of that name in the map's own file.
+pub(super) fn read_points(path: &Path, kind: PointKind, map: &MapFlags, grid: &Grid) -> Result<Points> {
+    let Some(name) = path.to_str().and_then(|path| path.strip_prefix("map:")) else {
+        return on_map(maps::read_points(path, kind)?, grid);
+    };
+    if map.origin.is_some() {
+        bail!("map:{name} has the file's own coordinates: leave out --origin");
+    }
+    on_map(maps::read_map_points(&map.path, &map.import(), name, kind)?, grid)
+}
+
+/// Refuses points that are off the map.
+pub(super) fn on_map(points: Points, grid: &Grid) -> Result<Points> {
     for (row, &point) in points.at().iter().enumerate().chain(points.to().iter().enumerate()) {
         grid.frame.locate(point).with_context(|| points.label(row))?;
     }
@@ -28,9 +38,9 @@ pub(super) struct Observers {
 
 impl Observers {
     /// The points `at`, and then those of `file`.
-    pub fn read(at: &[Point], file: Option<&Path>, grid: &Grid, flags: &SightFlags) -> Result<Self> {
+    pub fn read(at: &[Point], file: Option<&Path>, map: &MapFlags, grid: &Grid, flags: &SightFlags) -> Result<Self> {
         at.iter().try_for_each(|&point| grid.frame.locate(point).map(drop))?;
-        let rows = file.map(|path| read_points(path, PointKind::Observers, grid)).transpose()?;
+        let rows = file.map(|path| read_points(path, PointKind::Observers, map, grid)).transpose()?;
         let points = [at, rows.as_ref().map_or(&[], Points::at)].concat();
         let Some(rows) = rows.filter(Points::has_overrides) else {
             return Ok(Observers { points, detailed: None, cone: flags.cone(None, None)? });

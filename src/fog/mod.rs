@@ -22,8 +22,6 @@ mod saved;
 mod sightings;
 mod team;
 
-use fearless_simd::dispatch;
-
 use self::patch::{Patches, Touched};
 pub use self::saved::Saved;
 pub use self::sightings::Sighting;
@@ -31,6 +29,7 @@ use self::sightings::Sightings;
 pub use self::team::{Team, Visibility};
 use crate::batch::{Batch, Tracked, Tracker};
 use crate::grid::bits;
+use crate::kernel::simd::dispatch;
 use crate::rules::{Eye, Sight};
 use crate::{Cell, Engine, Error, Grid, Observer, Point, Result, Rules, Views};
 
@@ -172,7 +171,7 @@ impl Fog {
                 let observers: Vec<Observer> = units.iter().map(|(_, unit)| unit.observer).collect();
                 let (grid, observers) = (&tracker.grid, &observers[..]);
                 engine.store(&Batch::new(&grid, tracker.sight, &observers), views).expect("the units were checked");
-                dispatch!(engine.isa.level, simd => for ((_, unit), view) in units.iter().zip(views.iter()) {
+                dispatch!(engine.isa, simd => for ((_, unit), view) in units.iter().zip(views.iter()) {
                     teams[unit.team].count(simd, &view, adding);
                     touched.mark(&view, unit.team);
                 });
@@ -181,7 +180,7 @@ impl Fog {
         });
 
         teams.iter_mut().for_each(Team::start_update);
-        dispatch!(engine.isa.level, simd => for (patch, changed) in touched.drain() {
+        dispatch!(engine.isa, simd => for (patch, changed) in touched.drain() {
             bits::ones(changed).for_each(#[inline(always)] |team| teams[team].recount(simd, patch));
             for team in 0..teams.len() {
                 if (teams[team].allies & changed != 0 || realigned >> team & 1 != 0) && team::share(teams, team, patch) {

@@ -55,11 +55,15 @@ impl Grid {
 
     /// A map whose cells are given by `cell`, which is called row by row.
     pub fn from_fn(width: usize, height: usize, mut cell: impl FnMut(Point) -> Cell) -> Result<Self> {
-        Self::check_size(width, height)?;
-        let frame = Frame::new(Bounds { origin: Point::default(), width, height }, Tiling::Square);
-        Ok(Self::pack(frame, |y, codes| {
+        Self::from_rows(width, height, |y, codes| {
             codes.iter_mut().zip(0..).for_each(|(code, x)| *code = cell(Point::new(x, y)) as u8);
-        }))
+        })
+    }
+
+    /// A map from `fill(y, codes)`, which writes one row of cell codes.
+    pub(crate) fn from_rows(width: usize, height: usize, fill: impl FnMut(i32, &mut [u8])) -> Result<Self> {
+        Self::check_size(width, height)?;
+        Ok(Self::pack(Frame::new(Bounds { origin: Point::default(), width, height }, Tiling::Square), fill))
     }
 
     /// A map from an array of [`Cell`]s, or of `bool`s where `true` is a wall, indexed `[y, x]`.

@@ -20,9 +20,7 @@
 //!
 //! On hexes, a quadrant whose rows each slide by half a cell is two sextants. Its mirror image gives the third.
 
-use fearless_simd::dispatch;
-
-use super::simd::Isa;
+use super::simd::{Isa, dispatch};
 use crate::Grid;
 use crate::grid::bits::{self, WORD};
 use crate::grid::{Pos, Step};
@@ -74,9 +72,9 @@ impl Scanner {
         let plain = grid.is_plain() && sight.shows_walls && !sight.sealed && !grid.tiling().is_hex();
         // No vectors are used, but newer instruction sets also shift and count bits faster.
         if plain && sector.is_none() {
-            dispatch!(isa.level, _ => self.both_sides::<false>(grid, sight, eye.pos, None, sink));
+            dispatch!(isa, _ => self.both_sides::<false>(grid, sight, eye.pos, None, sink));
         } else {
-            dispatch!(isa.level, _ => self.both_sides::<true>(grid, sight, eye.pos, sector.as_ref(), sink));
+            dispatch!(isa, _ => self.both_sides::<true>(grid, sight, eye.pos, sector.as_ref(), sink));
         }
     }
 

@@ -3,14 +3,50 @@
 //! Kernels are written once on `fearless_simd`'s 512-bit types, which narrower machines run in two or four pieces.
 //! Every function that touches a vector must be `#[inline(always)]`, or it is compiled without the wide instructions.
 
-use fearless_simd::Level;
+use fearless_simd::{Fallback, Level};
 
 /// A set of vector instructions that this machine has. Results are the same on all of them.
 #[derive(Clone, Copy, Debug)]
 pub struct Isa {
-    pub(crate) level: Level,
+    pub(crate) token: Token,
     name: &'static str,
 }
+
+/// Proof that the machine has the instructions. Each costs a copy of every kernel, so the older x86 sets have none.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Token {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(fearless_simd::WasmSimd128),
+    Plain(Fallback),
+}
+
+/// Evaluates `work` with the instructions of `isa`, which it is given as `simd`.
+macro_rules! dispatch {
+    ($isa:expr, $simd:pat => $work:expr) => {
+        match $isa.token {
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::simd::Token::Avx512(token) => dispatch!(@with token, $simd => $work),
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::simd::Token::Avx2(token) => dispatch!(@with token, $simd => $work),
+            #[cfg(target_arch = "aarch64")]
+            $crate::kernel::simd::Token::Neon(token) => dispatch!(@with token, $simd => $work),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::kernel::simd::Token::Simd128(token) => dispatch!(@with token, $simd => $work),
+            $crate::kernel::simd::Token::Plain(token) => dispatch!(@with token, $simd => $work),
+        }
+    };
+    (@with $token:ident, $simd:pat => $work:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($token, #[inline(always)] || $work)
+    }};
+}
+pub(crate) use dispatch;
 
 impl Isa {
     /// The fastest.
@@ -20,26 +56,23 @@ impl Isa {
 
     /// All of them, fastest first. The last is plain 64-bit words.
     pub fn available() -> impl Iterator<Item = Isa> {
-        let best = Level::new();
-        let levels = [
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("avx512", best.as_avx512().map(Level::Avx512)),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("avx2", best.as_avx2().map(Level::Avx2)),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("sse2", best.as_sse2().map(Level::Sse2)),
+        #[allow(unused_variables, reason = "some targets have only plain words")]
+        let level = Level::new();
+        let tokens = [
+            #[cfg(target_arch = "x86_64")]
+            ("avx512", level.as_avx512().map(Token::Avx512)),
+            #[cfg(target_arch = "x86_64")]
+            ("avx2", level.as_avx2().map(Token::Avx2)),
             #[cfg(target_arch = "aarch64")]
-            ("neon", best.as_neon().map(Level::Neon)),
+            ("neon", level.as_neon().map(Token::Neon)),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            ("simd128", best.as_wasm_simd128().map(Level::WasmSimd128)),
-            ("plain", Some(if best.is_fallback() { best } else { Level::fallback() })),
+            ("simd128", level.as_wasm_simd128().map(Token::Simd128)),
+            ("plain", Some(Token::Plain(Fallback::new()))),
         ];
-        levels.into_iter().filter_map(|(name, level)| Some(Isa { level: level?, name }))
+        tokens.into_iter().filter_map(|(name, token)| Some(Isa { token: token?, name }))
     }
 
-    /// Such as `avx512`, `avx2`, `neon` or `plain`.
+    /// `avx512`, `avx2`, `neon`, `simd128` or `plain`.
     pub fn name(&self) -> &'static str {
         self.name
     }

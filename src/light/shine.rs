@@ -1,12 +1,13 @@
 //! Adds lights to the sums, or takes them away.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x16, i32x16, mask32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16};
 
 use super::sums::{FULL, Sums};
 use super::{Falloff, Light};
 use crate::batch::Batch;
 use crate::grid::{Frame, Pos};
+use crate::kernel::simd::dispatch;
 use crate::rules::Sight;
 use crate::{Engine, Grid, Result, View};
 
@@ -30,7 +31,7 @@ pub(super) fn add(
         worker.stream(&batch, parts[part].clone(), |index, eye, view| {
             let colour = lights[index].colour.map(|level| if adding { level * FULL } else { -level * FULL });
             let glow = Glow { at: eye.pos, falloff, per_cell: 1.0 / (eye.nominal_radius as f32 + 1.0), colour };
-            dispatch!(isa.level, simd => glow.spread(simd, &view, sums));
+            dispatch!(isa, simd => glow.spread(simd, &view, sums));
         })
     })
 }

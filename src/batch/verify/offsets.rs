@@ -7,12 +7,13 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u64x8};
+use fearless_simd::u64x8;
 
 use super::Symmetry;
 use crate::batch::{Engine, Worker};
 use crate::grid::{Frame, Pos, Step, bits};
 use crate::kernel::lanes::{Bits, LANES};
+use crate::kernel::simd::dispatch;
 use crate::rules::{Eye, Sight};
 use crate::{Grid, Isa, Result};
 
@@ -143,7 +144,7 @@ impl<'a> Comparison<'a> {
     /// Takes the views of the next pass, and if it `counts`, checks each pair whose later cell is in it.
     fn take(&mut self, isa: Isa, pass: usize, seen: &[Bits], counts: bool) {
         self.skip(pass);
-        dispatch!(isa.level, simd => self.compare(simd, pass, seen, counts));
+        dispatch!(isa, simd => self.compare(simd, pass, seen, counts));
     }
 
     #[inline(always)]

@@ -23,10 +23,10 @@ Examples:
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     map: MapFlags,
-    /// A CSV file with the columns x,y and optionally radius, facing and arc
+    /// A CSV file, or map:NAME for a Tiled or LDtk map's own objects, with x,y and optionally radius, facing and arc
     #[arg(long, value_name = "FILE")]
     threats: PathBuf,
-    /// A CSV file with the columns x,y
+    /// A CSV file, or map:NAME for a Tiled or LDtk map's own objects, with x,y
     #[arg(long, value_name = "FILE")]
     targets: Option<PathBuf>,
     /// List the cells nearest to this one first
@@ -48,8 +48,9 @@ impl Args {
         let output = Output::optional(&self.output, MASK_FORMATS, &inputs)?;
         let subject = Subject::load(&self.map)?;
         let (grid, rules) = (subject.grid(), subject.round_rules(&self.map, &self.sight)?);
-        let threats = Observers::read(&[], Some(&self.threats), grid, &self.sight)?;
-        let targets = self.targets.as_deref().map(|path| read_points(path, PointKind::Observers, grid)).transpose()?;
+        let threats = Observers::read(&[], Some(&self.threats), &self.map, grid, &self.sight)?;
+        let targets =
+            self.targets.as_deref().map(|path| read_points(path, PointKind::Observers, &self.map, grid)).transpose()?;
         let cover = Cover { threats: &threats.all(), targets: targets.as_ref().map(|targets| targets.at()) };
 
         let (mut facts, mut advice) = (json!({}), String::new());

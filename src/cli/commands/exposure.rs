@@ -21,7 +21,7 @@ Examples:
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     map: MapFlags,
-    /// A CSV file with the columns x,y and optionally radius, facing and arc [default: every standable cell]
+    /// A CSV file, or map:NAME for a Tiled or LDtk map's own objects, with x,y and optionally radius, facing and arc [default: every standable cell]
     #[arg(long, value_name = "FILE")]
     observers: Option<PathBuf>,
     /// .npy, .csv or .png [default: draw in the terminal]
@@ -42,7 +42,7 @@ impl Args {
             let counts = engine.exposure(grid, &rules.with_cone(self.sight.cone(None, None)?))?;
             return deliver(context, grid, &counts, grid.standable_count(), output);
         }
-        let observers = Observers::read(&[], self.observers.as_deref(), grid, &self.sight)?;
+        let observers = Observers::read(&[], self.observers.as_deref(), &self.map, grid, &self.sight)?;
         let rules = observers.rules(rules);
         let counts = match &observers.detailed {
             Some(detailed) => engine.exposure_from(grid, &rules, detailed)?,

@@ -28,7 +28,7 @@ pub(in crate::cli) struct Args {
     /// An observer; repeatable
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true, group = "who")]
     at: Vec<Point>,
-    /// A CSV file with the columns x,y and optionally radius, facing and arc
+    /// A CSV file, or map:NAME for a Tiled or LDtk map's own objects, with x,y and optionally radius, facing and arc
     #[arg(long, value_name = "FILE", group = "who")]
     observers: Option<PathBuf>,
     /// Keep the views apart: [n, 2R+1, 2R+1] centred on each observer, or [n, h, w] if any is unlimited
@@ -46,7 +46,7 @@ impl Args {
         let formats = if self.each { &["npy"] } else { MASK_FORMATS };
         let output = Output::optional(&self.output, formats, &[self.map.input(), self.observers.as_deref()])?;
         let map = self.map.load()?;
-        let observers = Observers::read(&self.at, self.observers.as_deref(), &map.grid, &self.sight)?;
+        let observers = Observers::read(&self.at, self.observers.as_deref(), &self.map, &map.grid, &self.sight)?;
         let (grid, rules) = (&map.grid, observers.rules(self.sight.round_rules(&map)));
         match output {
             Some(output) if self.each => save_each(context, grid, &rules, &observers, output),

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::cli::Context;
 use crate::cli::flags::MapFlags;
 use crate::cli::tables;
+use crate::maps::{self, Contents, Import};
 use crate::render::Picture;
 use crate::table::Shard;
 use crate::{Cell, Grid};
@@ -23,14 +24,32 @@ impl Args {
         if tables::is_table(&self.map.path) {
             return describe_table(context, &self.map.path);
         }
-        let map = self.map.load()?;
+        let path = &self.map.path;
+        let contents = if path.is_file() { maps::contents(path)? } else { None };
+        let map = match (self.map.load(), &contents) {
+            // With nothing chosen yet, the list is the answer.
+            (Err(cause), Some(contents)) if self.map.import() == Import::default() && has_choice(contents) => {
+                let facts = json!({ "contents": contents, "needs": cause.to_string() });
+                return context.report(facts, contents.to_string().trim_end());
+            }
+            (map, _) => map?,
+        };
         let mut facts = json!({ "format": map.format.name() });
         describe(&map.grid, &mut facts);
         map.details.into_iter().for_each(|(key, value)| facts[key] = value);
         context.show(&Picture::map(&map.grid))?;
-        let text = list(&facts);
+        let mut text = list(&facts);
+        if let Some(contents) = contents {
+            text = format!("{text}\n\n{}", contents.to_string().trim_end());
+            facts["contents"] = json!(contents);
+        }
         context.report(facts, text)
     }
+}
+
+fn has_choice(contents: &Contents) -> bool {
+    let layers = contents.levels.iter().flat_map(|level| &level.layers);
+    contents.levels.len() > 1 || layers.filter(|layer| layer.holds_walls).count() > 1
 }
 
 fn describe_table(context: &Context, path: &Path) -> Result<()> {

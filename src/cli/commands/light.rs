@@ -22,7 +22,7 @@ Examples:
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     map: MapFlags,
-    /// A CSV file with the columns x,y,radius and optionally r,g,b (1.0 is full), facing and arc
+    /// A CSV file, or map:NAME for a Tiled or LDtk map's own objects, with x,y,radius and optionally r,g,b (1.0 is full), facing and arc
     #[arg(long, value_name = "FILE")]
     lights: PathBuf,
     /// How light fades: not at all, to nothing just past the radius, or as the square of that
@@ -49,7 +49,7 @@ impl Args {
             bail!("each light has its own radius in the file: --radius is only for a --viewer");
         }
         let map = self.map.load()?;
-        let (grid, rows) = (&map.grid, read_points(&self.lights, PointKind::Lights, &map.grid)?);
+        let (grid, rows) = (&map.grid, read_points(&self.lights, PointKind::Lights, &self.map, &map.grid)?);
         let light = |row| {
             let from = observer(&rows, row, &self.sight)?;
             let white = Light::new(from.at, from.radius.context("a light needs a radius")?).with_cone(from.cone);

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use crate::cli::context::{Context, counted};
 use crate::cli::flags::{MapFlags, SightFlags, point};
-use crate::cli::observers::read_points;
+use crate::cli::observers::on_map;
 use crate::cli::output::Output;
-use crate::maps::PointKind;
+use crate::maps::{self, PointKind};
 use crate::render::{Marker, Picture};
 use crate::{Bounds, Grid, Point, Rules, Shot, shot};
 
@@ -90,7 +90,7 @@ fn one(
 pub(super) const PAIR_FORMATS: &[&str] = &["npy", "csv"];
 
 pub(super) fn read_pairs(path: &std::path::Path, grid: &Grid) -> Result<Vec<(Point, Point)>> {
-    let rows = read_points(path, PointKind::Pairs, grid)?;
+    let rows = on_map(maps::read_points(path, PointKind::Pairs)?, grid)?;
     Ok(rows.at().iter().copied().zip(rows.to().iter().copied()).collect())
 }
 

@@ -23,10 +23,10 @@ const SHOWN: usize = 100;
 pub(in crate::cli) struct Args {
     #[command(flatten)]
     map: MapFlags,
-    /// A CSV file with the columns x,y and optionally radius, facing and arc
+    /// A CSV file, or map:NAME for a Tiled or LDtk map's own objects, with x,y and optionally radius, facing and arc
     #[arg(long, value_name = "FILE")]
     observers: PathBuf,
-    /// A CSV file with the columns x,y [default: the observers]
+    /// A CSV file, or map:NAME for a Tiled or LDtk map's own objects, with x,y [default: the observers]
     #[arg(long, value_name = "FILE")]
     targets: Option<PathBuf>,
     /// .npy, .csv or .png, with a row for each observer [default: print]
@@ -42,8 +42,9 @@ impl Args {
         let output = Output::optional(&self.output, &["npy", "csv", "png"], &inputs)?;
         let subject = Subject::load(&self.map)?;
         let (grid, rules) = (subject.grid(), subject.round_rules(&self.map, &self.sight)?);
-        let observers = Observers::read(&[], Some(&self.observers), grid, &self.sight)?;
-        let targets = self.targets.as_deref().map(|path| read_points(path, PointKind::Observers, grid)).transpose()?;
+        let observers = Observers::read(&[], Some(&self.observers), &self.map, grid, &self.sight)?;
+        let targets =
+            self.targets.as_deref().map(|path| read_points(path, PointKind::Observers, &self.map, grid)).transpose()?;
         let targets = targets.as_ref().map_or(&observers.points[..], |targets| targets.at());
         if output.is_some() || context.json {
             context.engine.afford("the matrix", observers.len() as u128 * targets.len() as u128)?;

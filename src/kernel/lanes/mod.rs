@@ -15,11 +15,11 @@ mod trim;
 mod windows;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u64x8};
+use fearless_simd::u64x8;
 
 use self::program::{BLOCK, Program};
 use self::trim::Trim;
-use super::simd::{Aligned, Isa};
+use super::simd::{Aligned, Isa, dispatch};
 use crate::grid::{Pos, STRIP_MARGIN, Window};
 use crate::rules::{Eye, Metric, Sight};
 use crate::{Cell, Grid};
@@ -70,8 +70,8 @@ impl Lanes {
     pub fn cast(&mut self, isa: Isa, grids: &[&Grid], sight: &Sight, radius: i32, eyes: &[Eye]) -> &[Bits] {
         self.select_program(sight, radius);
         match *grids {
-            [grid] => dispatch!(isa.level, simd => self.pass(simd, |_| grid, grids, sight, eyes)),
-            _ => dispatch!(isa.level, simd => self.pass(simd, |lane| grids[lane], grids, sight, eyes)),
+            [grid] => dispatch!(isa, simd => self.pass(simd, |_| grid, grids, sight, eyes)),
+            _ => dispatch!(isa, simd => self.pass(simd, |lane| grids[lane], grids, sight, eyes)),
         }
         &self.seen.get()[..(2 * radius as usize + 1).pow(2)]
     }
@@ -81,7 +81,7 @@ impl Lanes {
         let words = self.programs.last().expect("a pass comes first").view_bytes() / 8;
         let seen = self.seen.get::<Bits>()[..words * 64].as_chunks().0;
         let spare = self.spare.take::<Bits>(8 * BLOCK).as_chunks_mut().0.first_chunk_mut().expect("eight were taken");
-        dispatch!(isa.level, simd => windows::store_views(simd, seen, spare, count, out));
+        dispatch!(isa, simd => windows::store_views(simd, seen, spare, count, out));
     }
 
     fn select_program(&mut self, sight: &Sight, radius: i32) {

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x16};
+use fearless_simd::u32x16;
 
 use super::sparse::{Shift, Sparse, TILE_HEIGHT, TILE_WIDTH, Tile, any};
 use crate::Grid;
 use crate::grid::{Pos, Step};
-use crate::kernel::simd::{Aligned, Isa};
+use crate::kernel::simd::{Aligned, Isa, dispatch};
 
 /// A rectangle of tiles. On hexes they are in axial coordinates, so that a step is the same shift everywhere.
 #[derive(Clone, Debug, Default)]
@@ -98,7 +98,7 @@ impl Sheet {
         let (words, open, clear) = (plane.words.take::<Tile>(self.len), self.open.get(), self.clear.get());
         let shift = |step| Shift::new(step, self.rows);
         let (start, end, seam) = (shift(Step::default()), shift(step), seam.map(|sides| sides.map(shift)));
-        dispatch!(isa.level, simd => for (column, row) in tiles.iter() {
+        dispatch!(isa, simd => for (column, row) in tiles.iter() {
             let tile = self.number(column, row);
             let mut walks = start.read(simd, open, tile) & end.read(simd, open, tile);
             if let Some([one, other]) = seam {
@@ -125,15 +125,15 @@ impl Sheet {
         let (words, clear) = (plane.words.take(self.len), (!self.plain).then(|| self.clear.get()));
         let (first, second, list) = (first.words.get(), second.words.get(), &mut plane.list[..]);
         plane.len = match clear {
-            None => dispatch!(isa.level, simd => product(simd, candidates, first, shift, second, None, words, list)),
-            _ => dispatch!(isa.level, simd => product(simd, candidates, first, shift, second, clear, words, list)),
+            None => dispatch!(isa, simd => product(simd, candidates, first, shift, second, None, words, list)),
+            _ => dispatch!(isa, simd => product(simd, candidates, first, shift, second, clear, words, list)),
         };
         plane
     }
 
     pub fn recycle(&mut self, isa: Isa, mut plane: Sparse) {
         let words = plane.words.take::<Tile>(self.len);
-        dispatch!(isa.level, simd => for &tile in &plane.list[..plane.len] {
+        dispatch!(isa, simd => for &tile in &plane.list[..plane.len] {
             words[tile as usize] = u32x16::splat(simd, 0).into();
         });
         plane.len = 0;

@@ -4,12 +4,12 @@
 //! digit to a vector, so a plane costs about two operations for 512 cells.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x16};
+use fearless_simd::u32x16;
 
 use super::sheet::{Sheet, Tiles};
 use super::sparse::{Shift, Sparse, Tile};
 use crate::grid::Step;
-use crate::kernel::simd::{Aligned, Isa};
+use crate::kernel::simd::{Aligned, Isa, dispatch};
 
 const BATCH: usize = 16;
 /// The start of a tile that is not counted.
@@ -52,8 +52,8 @@ impl Tally {
         let ends = (!sheet.plain).then(|| (Shift::new(step, sheet.rows), sheet.standable.get()));
         let except = except.map(|plane| plane.words.get());
         match (except, ends) {
-            (None, None) => dispatch!(isa.level, simd => self.collect(simd, plane, None, None)),
-            _ => dispatch!(isa.level, simd => self.collect(simd, plane, except, ends)),
+            (None, None) => dispatch!(isa, simd => self.collect(simd, plane, None, None)),
+            _ => dispatch!(isa, simd => self.collect(simd, plane, except, ends)),
         }
     }
 
@@ -66,7 +66,7 @@ impl Tally {
         let vectors = &mut self.vectors.take::<Tile>(self.len)[start as usize..][..BATCH + self.digits];
         vectors[waiting as usize..BATCH].fill([0; 16]);
         let standable = &sheet.standable.get::<Tile>()[tile];
-        dispatch!(isa.level, simd => {
+        dispatch!(isa, simd => {
             add_batch(simd, vectors);
             spell_out(simd, &vectors[BATCH..], standable, counts);
         });

@@ -48,19 +48,25 @@ pub(super) fn walls(bytes: &[u8], is_wall: impl Fn([u8; 4]) -> bool) -> Parsed<G
     if colour.bytes_per_pixel() > colour.channel_count() {
         samples = samples.as_chunks().0.iter().map(|&wide| (u16::from_ne_bytes(wide) / 257) as u8).collect();
     }
+    let size = [width, height];
     match colour.channel_count() {
         1 => {
-            let table: [u8; 256] =
-                std::array::from_fn(|grey| is_wall([grey as u8, grey as u8, grey as u8, 255]).into());
-            samples.iter_mut().for_each(|sample| *sample = table[usize::from(*sample)]);
+            let table: [bool; 256] = std::array::from_fn(|grey| is_wall([grey as u8, grey as u8, grey as u8, 255]));
+            grid(size, &samples, |[grey]| table[usize::from(grey)])
         }
-        2 => samples = codes(&samples, |[grey, alpha]| is_wall([grey, grey, grey, alpha])),
-        3 => samples = codes(&samples, |[red, green, blue]| is_wall([red, green, blue, 255])),
-        _ => samples = codes(&samples, is_wall),
+        2 => grid(size, &samples, |[grey, alpha]| is_wall([grey, grey, grey, alpha])),
+        3 => grid(size, &samples, |[red, green, blue]| is_wall([red, green, blue, 255])),
+        _ => grid(size, &samples, is_wall),
     }
-    super::grid(width, height, &samples)
 }
 
-fn codes<const CHANNELS: usize>(samples: &[u8], is_wall: impl Fn([u8; CHANNELS]) -> bool) -> Vec<u8> {
-    samples.as_chunks().0.iter().map(|&pixel| is_wall(pixel).into()).collect()
+fn grid<const N: usize>(
+    [width, height]: [usize; 2],
+    samples: &[u8],
+    is_wall: impl Fn([u8; N]) -> bool,
+) -> Parsed<Grid> {
+    Ok(Grid::from_rows(width, height, |y, codes| {
+        let pixels = &samples.as_chunks().0[y as usize * width..];
+        codes.iter_mut().zip(pixels).for_each(|(code, &pixel)| *code = is_wall(pixel).into());
+    })?)
 }

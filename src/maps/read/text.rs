@@ -95,27 +95,30 @@ impl Alphabet {
     }
 
     fn grid(&self, rows: &[Line], width: usize) -> Parsed<Grid> {
-        Grid::check_size(width, rows.len())?;
-        let mut codes = Vec::with_capacity(rows.iter().map(|(_, row)| row.len()).sum());
-        for &(number, row) in rows {
-            let start = codes.len();
-            codes.extend(row.bytes().map(|byte| self.codes[usize::from(byte)]));
-            // Letters beyond ASCII, and mistakes, take the slow way.
-            if codes[start..].iter().fold(0, |all, code| all | code) >= UNKNOWN {
-                codes.truncate(start);
-                for (column, letter) in (1..).zip(row.chars()) {
-                    codes.push(*self.cells.get(&letter).ok_or_else(|| unknown(letter, number, column))? as u8);
-                }
+        let mut read = Ok(());
+        let grid = Grid::from_rows(width, rows.len(), |y, codes| {
+            if read.is_ok() {
+                read = self.row(rows[y as usize], codes);
             }
-            match codes.len() - start {
-                found if found == width => {}
-                found if found < width && self.has_space() => {
-                    codes.resize(start + width, self.codes[usize::from(b' ')])
-                }
-                found => bail!("line {number}: the row is {found} cells wide, but the map is {width}"),
-            }
+        })?;
+        read.map(|()| grid)
+    }
+
+    fn row(&self, (number, row): Line, codes: &mut [u8]) -> Parsed<()> {
+        codes.iter_mut().zip(row.as_bytes()).for_each(|(code, &byte)| *code = self.codes[usize::from(byte)]);
+        if row.len() == codes.len() && codes.iter().fold(0, |all, code| all | code) < UNKNOWN {
+            return Ok(());
         }
-        super::grid(width, rows.len(), &codes)
+        // Letters beyond ASCII, short rows and mistakes take the slow way.
+        codes.fill(self.codes[usize::from(b' ')]);
+        for (column, (code, letter)) in (1..).zip(codes.iter_mut().zip(row.chars())) {
+            *code = *self.cells.get(&letter).ok_or_else(|| unknown(letter, number, column))? as u8;
+        }
+        let (found, width) = (row.chars().count(), codes.len());
+        if found > width || found < width && !self.has_space() {
+            bail!("line {number}: the row is {found} cells wide, but the map is {width}");
+        }
+        Ok(())
     }
 }
 

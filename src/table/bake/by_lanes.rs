@@ -4,12 +4,12 @@
 //! the observer's place in its tile, so each bit has to slide by that place: by 1, 2 and 4 along each axis, under masks.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u64x8};
+use fearless_simd::u64x8;
 
 use super::{Bake, GROUP};
 use crate::batch::Worker;
 use crate::kernel::lanes::{Bits, LANES};
-use crate::kernel::simd::Aligned;
+use crate::kernel::simd::{Aligned, dispatch};
 use crate::kernel::transpose::{select, transpose_words};
 use crate::rules::Eye;
 use crate::table::format::{Block, Tile, Tiles};
@@ -52,7 +52,7 @@ impl ByLanes {
         let (columns, rows) = (2 * reach(radius) + 1, reach(radius) + 1);
         let halfway = self.halfway.take::<Bits>((8 * columns + 1) * (8 * rows + 7));
         let blocks = self.blocks.take::<Bits>(columns * rows * GROUP * 8).as_chunks_mut().0;
-        dispatch!(worker.isa.level, simd => slide(simd, radius as usize, seen, halfway, blocks));
+        dispatch!(worker.isa, simd => slide(simd, radius as usize, seen, halfway, blocks));
     }
 
     /// Calls `take(away, block)` in order with the blocks of the group's tile number `slot`, which is `home`.

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, mask64x8, u64x8};
+use fearless_simd::{mask64x8, u64x8};
 
 use super::Bake;
 use crate::Isa;
 use crate::grid::bits;
+use crate::kernel::simd::dispatch;
 use crate::kernel::transpose::transpose_block;
 use crate::table::format::{Block, RecordBuilder, Tile};
 
@@ -31,7 +32,7 @@ impl Packer {
             let known = self.ranges.entry((down, across)).or_insert_with(|| pairs_in_range(bake, down, across));
             known.as_deref().unwrap_or(&ALL_IN_RANGE)
         };
-        dispatch!(isa.level, simd => pack(simd, &mut self.record, down, away.column, block, standable, in_range));
+        dispatch!(isa, simd => pack(simd, &mut self.record, down, away.column, block, standable, in_range));
     }
 }
 

@@ -29,6 +29,8 @@ pub(super) struct Settings {
 pub(super) struct Context {
     pub engine: Engine,
     pub json: bool,
+    /// As given.
+    pub threads: Option<usize>,
     bar: Option<ProgressBar>,
 }
 
@@ -40,17 +42,11 @@ impl Context {
         if let Some(bar) = bar.clone() {
             bar.set_style(ProgressStyle::with_template("{wide_bar} {percent:>3}% {eta:>4} left")?);
             engine = engine.with_progress(move |progress| {
-                // A job that is over in a blink shows no bar.
-                if bar.elapsed() > Duration::from_millis(200) {
-                    bar.update(|state| {
-                        state.set_len(progress.total);
-                        state.set_pos(progress.done);
-                    });
-                }
+                move_bar(&bar, progress.done, progress.total);
                 ControlFlow::Continue(())
             });
         }
-        Ok(Context { engine, json: settings.json, bar })
+        Ok(Context { engine, json: settings.json, threads: settings.threads, bar })
     }
 
     /// Prints `facts` with `--json`, and otherwise `text`.
@@ -77,8 +73,23 @@ impl Context {
         }
     }
 
+    /// Moves the bar, for a command that does not leave that to the engine.
+    pub fn show_progress(&self, done: u64, total: u64) {
+        self.bar.iter().for_each(|bar| move_bar(bar, done, total));
+    }
+
     fn clear_bar(&self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+fn move_bar(bar: &ProgressBar, done: u64, total: u64) {
+    // A job that is over in a blink shows no bar.
+    if bar.elapsed() > Duration::from_millis(200) {
+        bar.update(|state| {
+            state.set_len(total);
+            state.set_pos(done);
+        });
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn read_points(path: &Path, kind: PointKind, map: &MapFlags, grid: &G
     if map.origin.is_some() {
         bail!("map:{name} has the file's own coordinates: leave out --origin");
     }
-    on_map(maps::read_map_points(&map.path, &map.import(), name, kind)?, grid)
+    on_map(maps::read_map_points(map.path(), &map.import(), name, kind)?, grid)
 }
 
 /// Refuses points that are off the map.

@@ -85,13 +85,16 @@ pub(super) enum Subject {
 
 impl Subject {
     pub fn load(flags: &MapFlags) -> Result<Self> {
-        if !is_table(&flags.path) {
+        if !is_table(flags.path()) {
             return flags.load().map(Subject::Map);
         }
-        let table = open(&flags.path)?;
+        let table = open(flags.path())?;
         let moved = flags.origin.is_some_and(|origin| origin != table.grid().bounds().origin);
         if moved || ![Import::default(), Recipe::kept_in(&table).import].contains(&flags.import()) {
-            bail!("{} is a table, which has its map inside: leave out the flags for reading one", flags.path.display());
+            bail!(
+                "{} is a table, which has its map inside: leave out the flags for reading one",
+                flags.path().display()
+            );
         }
         Ok(Subject::Table(table))
     }

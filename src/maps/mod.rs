@@ -27,6 +27,8 @@ use serde_json::Value;
 
 pub use error::{Error, Result};
 pub use format::Format;
+#[cfg(feature = "cli")]
+pub(crate) use generate::Dice;
 pub use generate::{Kind, generate};
 pub use import::{Import, Unknown};
 #[cfg(any(feature = "tiled", feature = "ldtk"))]

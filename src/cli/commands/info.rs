@@ -21,10 +21,10 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<()> {
-        if tables::is_table(&self.map.path) {
-            return describe_table(context, &self.map.path);
+        if tables::is_table(self.map.path()) {
+            return describe_table(context, self.map.path());
         }
-        let path = &self.map.path;
+        let path = self.map.path();
         let contents = if path.is_file() { maps::contents(path)? } else { None };
         let map = match (self.map.load(), &contents) {
             // With nothing chosen yet, the list is the answer.

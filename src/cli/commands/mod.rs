@@ -1,6 +1,7 @@
 //! One file for each subcommand.
 
 mod bake;
+mod bench;
 mod completions;
 mod convert;
 mod cover;
@@ -15,6 +16,7 @@ mod matrix;
 mod merge;
 mod polygon;
 mod query;
+mod stress;
 mod update;
 mod verify;
 
@@ -37,6 +39,8 @@ pub(super) enum Command {
     Update(update::Args),
     Merge(merge::Args),
     Export(export::Args),
+    Stress(stress::Args),
+    Bench(bench::Args),
     Info(info::Args),
     Convert(convert::Args),
     Gen(generate::Args),
@@ -47,6 +51,8 @@ impl Command {
     pub fn run(self, context: &mut Context) -> Result<Verdict> {
         match self {
             Command::Verify(args) => return args.run(context),
+            Command::Stress(args) => return args.run(context),
+            Command::Bench(args) => return args.run(context),
             Command::Fov(args) => args.run(context),
             Command::Exposure(args) => args.run(context),
             Command::Matrix(args) => args.run(context),

@@ -42,7 +42,7 @@ impl Args {
         let (area, corners) = (polygon.area(), polygon.vertices());
         match output {
             Some(output) if output.format == "svg" => {
-                let name = self.map.path.file_name().unwrap_or_default().display();
+                let name = self.map.path().file_name().unwrap_or_default().display();
                 let title = format!("{name} from {},{}", self.at[0], self.at[1]);
                 output.write(|out| Ok(render::write_svg(&scene, std::slice::from_ref(&polygon), &title, out)?))?;
             }

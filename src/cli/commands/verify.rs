@@ -57,7 +57,7 @@ impl Args {
         if rules != *table.rules() || self.output.is_some() {
             bail!("a table is checked as it was baked: leave out -o, --radius and the cone");
         }
-        let (fault, name) = (table.verify(&mut context.engine), self.map.path.display());
+        let (fault, name) = (table.verify(&mut context.engine), self.map.path().display());
         if let Err(fault @ table::Error::Damaged(_)) = fault {
             context.report(json!({ "intact": false, "fault": fault.to_string() }), format!("{name}: {fault}"))?;
             return Ok(Verdict::Fault);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::{hex, named, point};
 use crate::cli::tables::Recipe;
@@ -12,8 +12,8 @@ use crate::{Point, Tiling};
 #[derive(clap::Args)]
 pub(in crate::cli) struct MapFlags {
     /// The map: text, Moving AI, NumPy, CSV, PNG, PGM, ROS, Tiled or LDtk
-    #[arg(value_name = "MAP")]
-    pub path: PathBuf,
+    #[arg(value_name = "MAP", required = true)]
+    path: Option<PathBuf>,
     /// Read the cells as hexagons: the named rows (r) shift right, or columns (q) down
     #[arg(long, value_name = "LAYOUT", ignore_case = true, help_heading = HEADING)]
     #[arg(value_parser = hex())]
@@ -58,7 +58,12 @@ const HEADING: &str = "Reading the map";
 
 impl MapFlags {
     pub fn input(&self) -> Option<&Path> {
-        Some(&self.path)
+        self.path.as_deref()
+    }
+
+    /// The map of a command that requires one.
+    pub fn path(&self) -> &Path {
+        self.input().expect("clap requires a map")
     }
 
     pub fn import(&self) -> Import {
@@ -77,6 +82,18 @@ impl MapFlags {
     }
 
     pub fn load(&self) -> Result<Map> {
-        Recipe::of(self).load(&self.path)
+        Recipe::of(self).load(self.path())
+    }
+
+    /// Changes the `path` argument for a command that can do without a map.
+    pub fn optional(help: &'static str) -> impl FnOnce(clap::Arg) -> clap::Arg {
+        move |path| path.required(false).help(help)
+    }
+
+    pub fn load_if_given(&self) -> Result<Option<Map>> {
+        if self.path.is_none() && (self.import() != Import::default() || self.origin.is_some()) {
+            bail!("the flags for reading a map need a MAP");
+        }
+        self.input().map(|_| self.load()).transpose()
     }
 }

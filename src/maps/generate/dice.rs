@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
-pub(super) struct Dice(Pcg32);
+pub(crate) struct Dice(Pcg32);
 
 impl Dice {
     pub fn new(seed: u64) -> Self {

@@ -8,7 +8,7 @@ mod maze;
 mod rooms;
 
 use crate::{Grid, Result};
-use dice::Dice;
+pub(crate) use dice::Dice;
 
 /// A style of generated map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -25,7 +25,7 @@ pub enum Shot {
 /// Whether `from` sees `to`. For any target but a wall, this is whether it is in the field of view.
 ///
 /// Cones and differing radii aside, it is the same in both directions for any two cells, walls included.
-#[inline]
+#[inline(always)]
 pub fn sees(grid: &Grid, rules: &Rules, from: impl Into<Observer>, to: impl Into<Point>) -> Result<bool> {
     let sight = Sight::for_pairs(grid.frame, rules)?;
     Ok(is_seen(grid, &sight, &sight.eye(from.into())?, grid.frame.locate(to.into())?))

@@ -24,13 +24,16 @@ impl<O: Copy + Into<Observer> + Sync> Roster for &[O] {
     }
 
     fn read(&self, sight: &Sight, part: Range<usize>, eyes: &mut Vec<Eye>) -> Result<()> {
-        eyes.resize(part.len(), Eye::default());
-        for (eye, &observer) in eyes.iter_mut().zip(&self[part]) {
-            // The error is always about the list's first bad observer, whichever worker meets one.
-            let Ok(found) = sight.eye(observer.into()) else { return self.check(sight).map(drop) };
-            *eye = found;
-        }
-        Ok(())
+        let (sight, mut all_sound) = (*sight, true);
+        eyes.clear();
+        eyes.extend(self[part].iter().map(|&observer| {
+            sight.eye_if_sound(observer.into()).unwrap_or_else(|| {
+                all_sound = false;
+                Eye::default()
+            })
+        }));
+        // The error is always about the list's first bad observer, whichever worker meets one.
+        if all_sound { Ok(()) } else { self.check(&sight).map(drop) }
     }
 
     fn check(&self, sight: &Sight) -> Result<i32> {

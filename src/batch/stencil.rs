@@ -1,6 +1,6 @@
 //! Cuts cones out of the all-round views that lanes give.
 
-use crate::grid::{Pos, Step};
+use crate::grid::bits::{self, WORD};
 use crate::kernel::lanes;
 use crate::kernel::simd::dispatch;
 use crate::rules::{Eye, Sight};
@@ -32,27 +32,39 @@ impl Stencils {
     }
 }
 
-/// Flips a bit at each end of each span, then carries the flips along the string.
 #[inline(always)]
 fn draw(sight: &Sight, radius: i32, eye: &Eye, mask: &mut Vec<u64>) {
-    mask.clear();
-    let words = lanes::view_bytes(radius) / 8;
-    let Some(sector) = sight.sector(eye) else { return mask.resize(words, !0) };
+    let (words, side) = (lanes::view_bytes(radius) / 8, 2 * radius + 1);
     mask.resize(words + 1, 0);
-    let side = 2 * radius + 1;
-    for y in -radius..=radius {
-        let ahead = radius + sight.frame.moved(Pos { x: 0, ..eye.pos }, Step { x: 0, y }).x;
-        for span in sector.row(y).iter().take(sector.spans()) {
-            let left = (ahead + span.start()).clamp(0, side);
-            for x in [left, (ahead + span.end() + 1).max(left).min(side)] {
-                let bit = ((y + radius) * side + x) as usize;
-                mask[bit / 64] ^= !0 << (bit % 64);
+    let Some(sector) = sight.sector(eye) else { return mask.fill(!0) };
+    // How far row `y` has slid is `(y + shifted) / 2` on hexes.
+    let lean = |y| sight.frame.tiling.lean(y);
+    let (shifted, slides) = (lean(eye.pos.y + 1) - lean(eye.pos.y), lean(2));
+    let (mut word, mut bit) = (0, 0);
+    for top in (-radius..radius + 1).step_by(8) {
+        let (mut lefts, mut ends) = ([0; 8], [0; 8]);
+        for row in 0..8 {
+            let y = top + row as i32;
+            let ((left, right), middle) = (sector.enclosed(y), radius + slides * ((y + shifted) >> 1));
+            (lefts[row], ends[row]) = (middle + left, middle + right + 1);
+        }
+        for (left, end) in lefts.into_iter().zip(ends).take((radius + 1 - top) as usize) {
+            let mut x = 0;
+            while x < side {
+                let len = (side - x).min(WORD as i32);
+                let before = |column: i32| bits::low((column - x).max(0).min(len) as usize);
+                let cells = before(end) & !before(left);
+                word |= cells << (bit % 64);
+                mask[bit / 64] = word;
+                if bit % 64 + len as usize >= 64 {
+                    word = cells >> (64 - bit % 64);
+                }
+                (x, bit) = (x + len, bit + len as usize);
             }
         }
     }
-    let mut carry = 0;
-    for word in mask {
-        *word ^= carry;
-        carry = (*word as i64 >> 63) as u64;
-    }
+    mask[bit / 64] = word;
+    let (flip, own) = (if sector.inverted { !0 } else { 0 }, bit / 2);
+    mask.iter_mut().for_each(|word| *word ^= flip);
+    mask[own / 64] |= 1 << (own % 64);
 }

@@ -46,6 +46,7 @@ impl<T: Tracked> Tracker<T> {
         Ok(Tracker { grid, sight, slots, free, dirty, edits: BTreeMap::new(), next_serial: 1 })
     }
 
+    #[inline]
     pub fn slot_of(handle: u64) -> usize {
         (handle % (1 << SLOT_BITS)) as usize
     }
@@ -115,6 +116,7 @@ impl<T: Tracked> Tracker<T> {
         self.slots.iter().filter_map(|slot| Some((slot.handle, slot.applied?)))
     }
 
+    #[inline]
     pub fn applied_in(&self, slot: usize) -> Option<(u64, T)> {
         self.slots.get(slot).and_then(|slot| Some((slot.handle, slot.applied?)))
     }
@@ -157,8 +159,9 @@ impl<T: Tracked> Tracker<T> {
         count
     }
 
+    #[inline(always)]
     pub fn eye(&self, item: &T) -> Eye {
-        self.sight.eye(item.observer()).expect("the item was checked")
+        self.sight.eye_if_sound(item.observer()).expect("the item was checked")
     }
 
     fn place(&mut self, handle: u64, item: T) {

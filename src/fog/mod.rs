@@ -55,6 +55,7 @@ pub struct Unit {
 impl Tracked for Unit {
     const NAMES: [&'static str; 2] = ["unit", "units"];
 
+    #[inline]
     fn observer(&self) -> Observer {
         self.observer
     }
@@ -116,6 +117,7 @@ impl Fog {
     }
 
     /// A unit, with the changes made to it so far.
+    #[inline]
     pub fn unit(&self, id: UnitId) -> Result<Unit> {
         self.units.get(id.0)
     }

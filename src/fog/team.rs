@@ -126,9 +126,9 @@ impl Team {
         let change = u16x32::splat(simd, if adding { 1 } else { u16::MAX });
         for x in Patches::columns(view) {
             let counts = &mut counts[self.patches.row(Pos { x, y: view.rows().start })..];
-            for (y, counts) in view.rows().zip(counts) {
+            for (seen, counts) in view.column(x, view.rows()).zip(counts) {
                 let old = u16x32::simd_from(simd, *counts);
-                *counts = mask16x32::from_bitmask(simd, view.cells(x, y)).select(old + change, old).into();
+                *counts = mask16x32::from_bitmask(simd, seen).select(old + change, old).into();
             }
         }
     }

@@ -35,9 +35,12 @@ pub(crate) fn merge(bytes: &mut [u8], at: usize, word: u64) {
 /// Sets `count` bits from bit number `at`.
 #[inline(always)]
 pub(crate) fn fill(bytes: &mut [u8], mut at: usize, mut count: usize) {
-    while count > WORD {
-        merge(bytes, at, low(WORD));
-        (at, count) = (at + WORD, count - WORD);
+    if count > WORD {
+        rarely();
+        let (first, end) = (at / 8 + 1, (at + count) / 8);
+        bytes[first - 1] |= !0 << (at % 8);
+        bytes[first..end].fill(!0);
+        (at, count) = (end * 8, (at + count) % 8);
     }
     merge(bytes, at, low(count));
 }
@@ -51,6 +54,11 @@ pub(crate) fn get(bytes: &[u8], at: usize) -> bool {
 pub(crate) fn put(bytes: &mut [u8], at: usize, value: bool) {
     bytes[at / 8] = bytes[at / 8] & !(1 << (at % 8)) | u8::from(value) << (at % 8);
 }
+
+/// Tells the compiler to keep the caller's branch out of the way of the common one.
+#[cold]
+#[inline(always)]
+pub(crate) fn rarely() {}
 
 /// The positions of a word's set bits, lowest first.
 #[inline(always)]

@@ -125,11 +125,13 @@ impl Grid {
     }
 
     /// The shape of the cells.
+    #[inline]
     pub fn tiling(&self) -> Tiling {
         self.frame.tiling
     }
 
     /// How many cells are of this kind.
+    #[inline]
     pub fn count(&self, kind: Cell) -> usize {
         self.counts[kind as usize]
     }

@@ -14,22 +14,26 @@ pub struct Point {
 
 impl Point {
     /// The point in column `x` of row `y`.
+    #[inline]
     pub const fn new(x: i32, y: i32) -> Self {
         Point { x, y }
     }
 
+    #[inline]
     pub(crate) const fn swapped_if(self, swap: bool) -> Self {
         if swap { Point::new(self.y, self.x) } else { self }
     }
 }
 
 impl From<(i32, i32)> for Point {
+    #[inline]
     fn from((x, y): (i32, i32)) -> Self {
         Point { x, y }
     }
 }
 
 impl From<[i32; 2]> for Point {
+    #[inline]
     fn from([x, y]: [i32; 2]) -> Self {
         Point { x, y }
     }
@@ -82,6 +86,7 @@ impl Bounds {
         (0..height as i32).flat_map(move |y| (0..width as i32).map(move |x| Point::new(origin.x + x, origin.y + y)))
     }
 
+    #[inline]
     pub(crate) const fn swapped_if(self, swap: bool) -> Self {
         if swap {
             Bounds { origin: self.origin.swapped_if(true), width: self.height, height: self.width }

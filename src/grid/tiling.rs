@@ -39,11 +39,13 @@ impl Tiling {
     }
 
     /// Whether the cells are hexagons.
+    #[inline]
     pub const fn is_hex(self) -> bool {
         !matches!(self, Tiling::Square)
     }
 
     /// Whether it is the columns that are shifted, as with flat-top hexagons.
+    #[inline]
     pub const fn shifts_columns(self) -> bool {
         matches!(self, Tiling::OddQ | Tiling::EvenQ)
     }
@@ -67,6 +69,16 @@ impl Tiling {
             Tiling::Square => [q, r],
             Tiling::OddR | Tiling::EvenR => [q + r / 2.0, r * HEX_LINE_PITCH],
             Tiling::OddQ | Tiling::EvenQ => [q * HEX_LINE_PITCH, r + q / 2.0],
+        }
+    }
+
+    /// Where a step along a frame's x, and one along its y, lead in the plane.
+    #[inline(always)]
+    pub(crate) const fn frame_axes(self) -> [[f64; 2]; 2] {
+        match self {
+            Tiling::Square => [[1.0, 0.0], [0.0, 1.0]],
+            Tiling::OddR | Tiling::EvenR => [[1.0, 0.0], [0.5, HEX_LINE_PITCH]],
+            Tiling::OddQ | Tiling::EvenQ => [[0.0, 1.0], [HEX_LINE_PITCH, 0.5]],
         }
     }
 

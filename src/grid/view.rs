@@ -202,11 +202,14 @@ impl<'a> View<'a> {
         self.window.corner.y.max(0)..self.window.end().y.min(self.frame.height)
     }
 
-    /// At least 32 cells of row `y` of the map from `x`, which may be up to 31 left of the window but not right of it.
+    /// For each of `rows`, at least 32 cells from `x`, which may be up to 31 left of the window but not right of it.
     #[inline(always)]
-    pub(crate) fn cells(&self, x: i32, y: i32) -> u64 {
-        let (x, y) = (x - self.window.corner.x, y - self.window.corner.y);
-        self.word(x.max(0), y) << (-x).max(0)
+    pub(crate) fn column(&self, x: i32, rows: std::ops::Range<i32>) -> impl Iterator<Item = u64> {
+        let (Window { corner, width, stride, .. }, bytes) = (self.window, &self.bytes[..]);
+        let (inside, outside) = ((x - corner.x).max(0), (corner.x - x).max(0));
+        let first = (rows.start - corner.y) as usize * stride as usize + inside as usize;
+        let mask = bits::low(WORD.min((width - inside) as usize));
+        (0..rows.len()).map(move |row| (bits::read(bytes, first + row * stride as usize) & mask) << outside)
     }
 
     /// The columns of the map that the window meets.

@@ -16,26 +16,31 @@ pub(crate) struct Canvas {
 /// A canvas while one view is drawn on it.
 pub(crate) struct Brush<'a> {
     bytes: &'a mut [u8],
-    corner: Pos,
-    stride: usize,
-    /// The corners of what has been drawn; `end.x` is one past it.
-    start: Pos,
-    end: Pos,
+    /// The number that the bit of cell 0,0 would have.
+    zero: isize,
+    stride: isize,
+    /// The corners of what has been drawn.
+    first: Pos,
+    last: Pos,
 }
 
 impl Sink for Brush<'_> {
     #[inline(always)]
     fn run(&mut self, start: Pos, len: usize) {
         bits::fill(self.bytes, self.bit(start), len);
-        self.start = Pos { x: self.start.x.min(start.x), y: self.start.y.min(start.y) };
-        self.end = Pos { x: self.end.x.max(start.x + len as i32), y: self.end.y.max(start.y) };
+    }
+
+    #[inline(always)]
+    fn spread(&mut self, Pos { x, y }: Pos) {
+        self.first = Pos { x: self.first.x.min(x), y: self.first.y.min(y) };
+        self.last = Pos { x: self.last.x.max(x), y: self.last.y.max(y) };
     }
 }
 
 impl Brush<'_> {
     #[inline(always)]
     fn bit(&self, pos: Pos) -> usize {
-        (pos.y - self.corner.y) as usize * self.stride + (pos.x - self.corner.x) as usize
+        (self.zero + pos.y as isize * self.stride + pos.x as isize) as usize
     }
 }
 
@@ -53,10 +58,12 @@ impl Canvas {
         if self.bytes.len() < row_bytes * height + 8 {
             self.bytes = vec![0; row_bytes * height + 8];
         }
-        let mut brush = Brush { bytes: &mut self.bytes, corner, stride: row_bytes * 8, start: eye.pos, end: eye.pos };
+        let stride = row_bytes as isize * 8;
+        let zero = -(corner.y as isize * stride + corner.x as isize);
+        let mut brush = Brush { bytes: &mut self.bytes, zero, stride, first: eye.pos, last: eye.pos };
         paint(&mut brush);
-        let corner = Pos { x: corner.x + (brush.start.x - corner.x) / 8 * 8, y: brush.start.y };
-        let (width, height) = (brush.end.x - corner.x, brush.end.y + 1 - corner.y);
+        let corner = Pos { x: corner.x + (brush.first.x - corner.x) / 8 * 8, y: brush.first.y };
+        let (width, height) = (brush.last.x + 1 - corner.x, brush.last.y + 1 - corner.y);
         self.drawn = (brush.bit(corner) / 8, Window { corner, width, height, stride: brush.stride as u32 });
         View::new(*frame, self.drawn.1, &self.bytes[self.drawn.0..])
     }

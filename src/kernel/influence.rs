@@ -26,7 +26,7 @@ pub(crate) fn cast(grid: &Grid, sight: &Sight, changed: Pos, radius: i32, sink: 
     let sources = [(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| Pos { x: changed.x + x, y: changed.y + y });
     let (mut row, mut next, mut reports) = (Vec::new(), Vec::<Opening>::new(), 0);
     for &source in sources.iter().take(if sight.sealed { 5 } else { 1 }).filter(|&&pos| grid.frame.contains(pos)) {
-        sink.run(source, 1);
+        sink.cell(source);
         for wedge in Wedge::all(grid.tiling()) {
             row.clear();
             row.push(Opening { column: 0, low: 0.0, high: 1.0 });
@@ -43,7 +43,7 @@ pub(crate) fn cast(grid: &Grid, sight: &Sight, changed: Pos, radius: i32, sink: 
                             (last.low, last.high) = (last.low.min(low), last.high.max(high))
                         }
                         _ => {
-                            sink.run(pos, 1);
+                            sink.cell(pos);
                             reports += 1;
                             next.extend((!grid.blocks.get(pos)).then_some(Opening { column, low, high }));
                         }

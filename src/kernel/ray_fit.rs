@@ -12,7 +12,7 @@ pub(crate) fn cast(grid: &Grid, sight: &Sight, eye: &Eye, sink: &mut impl Sink) 
         for column in (x - radius).max(0)..=(x + radius).min(grid.frame.width - 1) {
             let step = Step { x: column - x, y: row - y };
             if sight.reaches(eye, sector.as_ref(), step) && is_clear(grid, eye.pos, step) {
-                sink.run(Pos { x: column, y: row }, 1);
+                sink.cell(Pos { x: column, y: row });
             }
         }
     }

@@ -14,8 +14,7 @@
 //! ```text
 //! for each blocker that the beam touches, nearest first:
 //!     report the cells before it whose centres are in the beam, and the blocker if it is a wall
-//!     stack the part of the beam that passes on its near side, for the next row
-//!     keep the part that passes on its far side
+//!     keep the part of the beam that passes it; if some passes on each side, stack the near part for the next row
 //! ```
 //!
 //! On hexes, a quadrant whose rows each slide by half a cell is two sextants. Its mirror image gives the third.
@@ -37,13 +36,37 @@ const BEYOND: i64 = ONE << 21;
 
 /// Receives what an observer sees.
 pub(crate) trait Sink {
-    /// `len` cells, perhaps none, from `start` rightwards. No cell comes twice.
+    /// Whether it wants the walls that are seen because light reaches their edge. They may come twice. If not, they
+    /// may be left out.
+    const TAKES_WALLS: bool = true;
+
+    /// `len` cells, perhaps none, from `start` rightwards. Walls aside, no cell comes twice.
     fn run(&mut self, start: Pos, len: usize);
 
-    /// The same for walls that are seen because light reaches their edge. These may come twice.
+    /// All runs lie within the rectangle round the observer and the cells given here.
     #[inline(always)]
-    fn walls(&mut self, start: Pos, len: usize) {
-        self.run(start, len);
+    fn spread(&mut self, _: Pos) {}
+
+    #[inline(always)]
+    fn cell(&mut self, pos: Pos) {
+        self.run(pos, 1);
+        self.spread(pos);
+    }
+}
+
+/// One side of a beam, in one row.
+#[derive(Clone, Copy)]
+struct Edge {
+    slope: i64,
+    x: i64,
+    /// How far along the row a cell's centre can be from the edge, and the cell still be touched by it.
+    overhang: i64,
+}
+
+impl Edge {
+    #[inline(always)]
+    fn new(slope: i64, row: i32) -> Self {
+        Edge { slope, x: slope * i64::from(row), overhang: slope.max(ONE) / 2 }
     }
 }
 
@@ -103,20 +126,25 @@ impl Scanner {
         sector: Option<&Sector>,
         sink: &mut impl Sink,
     ) {
-        let (reach, stack) = (&self.reach[..], &mut self.stack);
-        Side::<false, GENERAL> { grid, sight, eye, sector, reach }.cast(stack, sink);
-        Side::<true, GENERAL> { grid, sight, eye, sector, reach }.cast(stack, sink);
+        Side::<false, GENERAL>::new(grid, sight, eye, sector, &self.reach).cast(&mut self.stack, sink);
+        Side::<true, GENERAL>::new(grid, sight, eye, sector, &self.reach).cast(&mut self.stack, sink);
     }
 }
 
 /// The two quadrants to the observer's right, or to its `LEFT`; in both, `x` counts away from the observer.
 /// `GENERAL` is false for the common case of squares, floor and walls with no cone, which then pays for no other.
+#[derive(Clone, Copy)]
 struct Side<'a, const LEFT: bool, const GENERAL: bool> {
     grid: &'a Grid,
     sight: &'a Sight,
     eye: Pos,
     sector: Option<&'a Sector>,
     reach: &'a [i32],
+    /// Copies from the grid, which the compiler would otherwise load again after every run.
+    blocks: &'a [u8],
+    eye_bit: usize,
+    pitch: isize,
+    edge: i32,
 }
 
 /// One row of a quadrant.
@@ -132,66 +160,116 @@ struct Row {
     end: i32,
 }
 
-impl<const LEFT: bool, const GENERAL: bool> Side<'_, LEFT, GENERAL> {
+impl<'a, const LEFT: bool, const GENERAL: bool> Side<'a, LEFT, GENERAL> {
+    #[inline(always)]
+    fn new(grid: &'a Grid, sight: &'a Sight, eye: Pos, sector: Option<&'a Sector>, reach: &'a [i32]) -> Self {
+        let (plane, edge) = (&grid.blocks, if LEFT { eye.x } else { grid.frame.width - 1 - eye.x });
+        Side {
+            grid,
+            sight,
+            eye,
+            sector,
+            reach,
+            blocks: &plane.rows,
+            eye_bit: plane.row_bit(eye),
+            pitch: plane.row_pitch(),
+            edge,
+        }
+    }
+
     #[inline(always)]
     fn cast(&self, stack: &mut Vec<Beam>, sink: &mut impl Sink) {
         let row = self.row(0, 0);
         let blocker = self.find::<BLOCKER>(row, 1, row.end, 0).min(row.end + 1);
-        self.report::<false>(row, 0, blocker.min(row.end), sink);
-        let beam =
-            Beam { row: 1, low: if LEFT && self.is_hex() { ONE } else { 0 }, high: 2 * i64::from(blocker) * ONE };
+        self.report(row, 0, blocker.min(row.end), sink);
+        self.spread(blocker.min(row.end), 0, sink);
+        let low = if LEFT && self.is_hex() { ONE } else { 0 };
         for (down, rows) in [(1, self.grid.frame.height - 1 - self.eye.y), (-1, self.eye.y - self.sight.top)] {
-            let rows = rows.min(self.reach.len() as i32 - 1);
-            let mut next = Some(beam);
+            let reach = &self.reach[..self.reach.len().min(rows as usize + 1)];
+            let (mut next, mut far, mut deep) = (Some(Beam { row: 1, low, high: 2 * i64::from(blocker) * ONE }), 0, 0);
             while let Some(beam) = next {
-                self.follow(beam, down, rows, stack, sink);
-                next = stack.pop();
+                let end = Side { reach, ..*self }.follow(beam, down, stack, sink);
+                (next, far, deep) = (stack.pop(), far.max(end.x), deep.max(end.y));
             }
+            self.spread(far, deep * down, sink);
         }
     }
 
-    /// Follows the far part of a beam until nothing is left of it, and stacks the parts that split off.
+    /// Follows a beam until nothing is left of it, and stacks the parts that split off. Returns how far it got.
     #[inline(always)]
-    fn follow(&self, beam: Beam, down: i32, rows: i32, stack: &mut Vec<Beam>, sink: &mut impl Sink) {
-        let Beam { row: mut y, mut low, high } = beam;
-        let (mut low_x, mut high_x) = (low * i64::from(y), high.saturating_mul(i64::from(y)).min(BEYOND));
-        let (mut low_overhang, high_overhang) = (overhang(low), overhang(high));
-        while y <= rows {
+    fn follow(&self, beam: Beam, down: i32, stack: &mut Vec<Beam>, sink: &mut impl Sink) -> Step {
+        let (mut y, mut low, mut high, mut far) =
+            (beam.row, Edge::new(beam.low, beam.row), Edge::new(beam.high, beam.row), 0);
+        while (y as usize) < self.reach.len() {
             let row = self.row(y, down);
-            let mut x = floor(low_x - low_overhang) + 1;
-            let last = (ceil(high_x + high_overhang) - 1).min(row.end);
-            let last_centre = floor(high_x).min(last);
+            let mut x = floor(low.x - low.overhang) + 1;
+            let last = (ceil(high.x + high.overhang) - 1).min(row.end);
             if x > last {
-                return;
+                break;
             }
+            let last_centre = floor(high.x).min(last);
             loop {
                 let first = self.find::<BLOCKER>(row, x, last, down);
                 if first > last {
-                    self.report::<false>(row, ceil(low_x), last_centre, sink);
+                    self.report(row, ceil(low.x), last_centre, sink);
+                    far = far.max(last_centre);
                     break;
                 }
-                let end = if GENERAL && !self.is_at::<WALL>(row, first, down) {
-                    let hidden = self.is_at::<SEALED>(row, first, down);
-                    self.report::<false>(row, ceil(low_x), last_centre.min(first - i32::from(hidden)), sink);
-                    first
-                } else {
-                    // A wall is dark once the one before it has taken all of the beam.
-                    let last_lit = ceil(high_x - high_overhang).min(last);
-                    let end = (self.find::<NOT_WALL>(row, first, last_lit, down) - 1).min(last_lit).max(first);
-                    self.report::<false>(row, ceil(low_x), last_centre.min(first - 1), sink);
-                    self.report::<true>(row, first, end, sink);
-                    end
-                };
-                let near = Beam { row: y + 1, low, high: shadow_start(first, y) };
-                stack.push(near);
-                stack.truncate(stack.len() - usize::from(near.high <= low));
-                low = shadow_end(end, y);
-                if low >= high {
-                    return;
+                // A blocker here or beyond takes all that is left of the beam.
+                let closing = ceil(high.x - high.overhang);
+                let end =
+                    self.report_up_to_blocker(row, down, [ceil(low.x), last_centre], [first, closing.min(last)], sink);
+                far = far.max(end);
+                match (first > floor(low.x + low.overhang), end < closing) {
+                    (false, false) => return Step { x: far, y },
+                    (true, false) => {
+                        high = Edge::new(shadow_start(first, y), y);
+                        break;
+                    }
+                    (true, true) => stack.push(Beam { row: y + 1, low: low.slope, high: shadow_start(first, y) }),
+                    (false, true) => {}
                 }
-                (x, low_x, low_overhang) = (end + 1, low * i64::from(y), overhang(low));
+                (x, low) = (end + 1, Edge::new(shadow_end(end, y), y));
             }
-            (y, low_x, high_x) = (y + 1, low_x + low, (high_x + high).min(BEYOND));
+            (y, low.x, high.x) = (y + 1, low.x + low.slope, (high.x + high.slope).min(BEYOND));
+        }
+        Step { x: far, y: y - 1 }
+    }
+
+    /// Reports the lit centres before the blocker at `first`, and what shows of it and of the walls after it, which
+    /// are dark past `last_lit`. Returns the last of those blockers.
+    #[inline(always)]
+    fn report_up_to_blocker<S: Sink>(
+        &self,
+        row: Row,
+        down: i32,
+        [first_centre, last_centre]: [i32; 2],
+        [first, last_lit]: [i32; 2],
+        sink: &mut S,
+    ) -> i32 {
+        if GENERAL && !self.is_at::<WALL>(row, first, down) {
+            let hidden = self.is_at::<SEALED>(row, first, down);
+            self.report(row, first_centre, last_centre.min(first - i32::from(hidden)), sink);
+            return first;
+        }
+        let end = (self.find::<NOT_WALL>(row, first, last_lit, down) - 1).min(last_lit).max(first);
+        if !S::TAKES_WALLS || last_centre + 1 < first {
+            self.report(row, first_centre, last_centre.min(first - 1), sink);
+        }
+        if S::TAKES_WALLS {
+            self.report(row, if last_centre + 1 < first { first } else { first_centre.min(first) }, end, sink);
+        }
+        end
+    }
+
+    /// Tells the sink that runs reach `x` in the rows up to `dy` from the observer's.
+    #[inline(always)]
+    fn spread(&self, x: i32, dy: i32, sink: &mut impl Sink) {
+        // Rows of hexes slide towards the other side, but never farther than the range.
+        let slide = if self.is_hex() { (dy.abs() + 1) / 2 } else { 0 };
+        for x in [x.min(self.reach[0]), -slide] {
+            let x = if LEFT { self.eye.x - x } else { self.eye.x + x };
+            sink.spread(Pos { x: x.clamp(0, self.grid.frame.width - 1), y: self.eye.y + dy });
         }
     }
 
@@ -202,32 +280,36 @@ impl<const LEFT: bool, const GENERAL: bool> Side<'_, LEFT, GENERAL> {
 
     #[inline(always)]
     fn row(&self, y: i32, down: i32) -> Row {
-        let (frame, dy) = (&self.grid.frame, y * down);
-        let (start, own, past_edge) = if self.is_hex() {
-            // The ragged edge of a hex map casts shadows, so the scan has to meet the wall beyond it.
-            let x = if LEFT { (-dy).max(0) } else { -dy.max(0) };
-            (frame.moved(self.eye, Step { x, y: dy }), if LEFT { y + 1 } else { 0 }, 2)
-        } else {
-            (Pos { x: self.eye.x, y: self.eye.y + dy }, i32::from(LEFT), 0)
-        };
-        let edge = if LEFT { start.x } else { frame.width - 1 - start.x };
-        Row { start, bit: self.grid.blocks.row_bit(start), own, end: self.reach[y as usize].min(edge + past_edge) }
+        let (frame, dy, reach) = (&self.grid.frame, y * down, self.reach[y as usize]);
+        if !self.is_hex() {
+            let (start, bit) =
+                (Pos { x: self.eye.x, y: self.eye.y + dy }, self.eye_bit.wrapping_add_signed(dy as isize * self.pitch));
+            return Row { start, bit, own: i32::from(LEFT), end: reach.min(self.edge) };
+        }
+        let start = frame.moved(self.eye, Step { x: if LEFT { (-dy).max(0) } else { -dy.max(0) }, y: dy });
+        // The ragged edge of a hex map casts shadows, so the scan has to meet the wall beyond it.
+        let past_edge = 2 + if LEFT { start.x } else { frame.width - 1 - start.x };
+        Row {
+            start,
+            bit: self.grid.blocks.row_bit(start),
+            own: if LEFT { y + 1 } else { 0 },
+            end: reach.min(past_edge),
+        }
     }
 
     /// The cells of one kind from `x` outwards: from the lowest bit up, or on the left from the highest bit down.
     #[inline(always)]
     fn cells<const KIND: u8>(&self, row: Row, x: i32, down: i32) -> u64 {
-        let blocks = Self::outwards(&self.grid.blocks.rows, row.bit, x);
+        let blocks = Self::outwards(self.blocks, row.bit, x);
         let (mut walls, mut sealed) = (blocks, 0);
         if GENERAL {
             walls &= if self.sight.shows_walls { Self::outwards(&self.grid.solid.rows, row.bit, x) } else { 0 };
         }
         if GENERAL && self.sight.sealed && down != 0 {
-            let previous_row = row.bit.wrapping_add_signed(-(down as isize) * self.grid.blocks.row_pitch());
+            let previous_row = row.bit.wrapping_add_signed(-(down as isize) * self.pitch);
             let on_axis = u64::from(x == 0) << if LEFT { 63 } else { 0 };
-            sealed = Self::outwards(&self.grid.blocks.rows, previous_row, x)
-                & Self::outwards(&self.grid.blocks.rows, row.bit, x - 1)
-                & !on_axis;
+            sealed =
+                Self::outwards(self.blocks, previous_row, x) & Self::outwards(self.blocks, row.bit, x - 1) & !on_axis;
         }
         match KIND {
             BLOCKER => blocks | sealed,
@@ -241,7 +323,7 @@ impl<const LEFT: bool, const GENERAL: bool> Side<'_, LEFT, GENERAL> {
     fn outwards(rows: &[u8], start: usize, x: i32) -> u64 {
         if LEFT {
             let bit = start.wrapping_add_signed(-x as isize);
-            bits::load(rows, bit / 8 - 7) << (7 - bit % 8)
+            bits::load(rows, bit.wrapping_sub(56) / 8) << (!bit % 8)
         } else {
             bits::read(rows, start.wrapping_add_signed(x as isize))
         }
@@ -260,44 +342,45 @@ impl<const LEFT: bool, const GENERAL: bool> Side<'_, LEFT, GENERAL> {
     /// The first cell of one kind in `x..=last`, or else something beyond `last`.
     #[inline(always)]
     fn find<const KIND: u8>(&self, row: Row, mut x: i32, last: i32, down: i32) -> i32 {
+        let mut distance = Self::distance(self.cells::<KIND>(row, x, down));
+        if distance.min(last - x) >= WORD as i32 {
+            (x, distance) = self.find_far::<KIND>(row, x, last, down);
+        }
+        x + distance
+    }
+
+    #[inline(always)]
+    fn find_far<const KIND: u8>(&self, row: Row, mut x: i32, last: i32, down: i32) -> (i32, i32) {
+        bits::rarely();
         loop {
-            let distance = Self::distance(self.cells::<KIND>(row, x, down));
-            if x + WORD as i32 > last || distance < WORD as i32 {
-                return x + distance;
-            }
             x += WORD as i32;
+            let distance = Self::distance(self.cells::<KIND>(row, x, down));
+            if distance.min(last - x) < WORD as i32 {
+                return (x, distance);
+            }
         }
     }
 
     /// Passes on the cells `first..=last`, which may be none.
     #[inline(always)]
-    fn report<const WALLS: bool>(&self, row: Row, first: i32, last: i32, sink: &mut impl Sink) {
-        let first = first.max(row.own).min(last + 1);
+    fn report(&self, row: Row, first: i32, last: i32, sink: &mut impl Sink) {
+        let first = if LEFT || GENERAL { first.max(row.own) } else { first }.min(last + 1);
         let Pos { x, y } = row.start;
         let (left, end) = if LEFT { (x - last, x - first + 1) } else { (x + first, x + last + 1) };
         if !GENERAL {
-            return Self::emit::<WALLS>(y, left, end, sink);
+            return sink.run(Pos { x: left, y }, (end - left) as u32 as usize);
         }
-        let (left, end) = (left.max(0), end.min(self.grid.frame.width));
-        let Some(sector) = self.sector else {
+        let mut emit = |left: i32, end: i32| {
             if left < end {
-                Self::emit::<WALLS>(y, left, end, sink);
+                sink.run(Pos { x: left, y }, (end - left) as usize);
             }
-            return;
         };
+        let (left, end) = (left.max(0), end.min(self.grid.frame.width));
+        let Some(sector) = self.sector else { return emit(left, end) };
         let ahead = self.grid.frame.moved(self.eye, Step { x: 0, y: y - self.eye.y }).x;
         for span in sector.row(y - self.eye.y) {
-            let (left, end) = (left.max(ahead + span.start()), end.min(ahead + span.end() + 1));
-            if left < end {
-                Self::emit::<WALLS>(y, left, end, sink);
-            }
+            emit(left.max(ahead + span.start()), end.min(ahead + span.end() + 1));
         }
-    }
-
-    #[inline(always)]
-    fn emit<const WALLS: bool>(y: i32, left: i32, end: i32, sink: &mut impl Sink) {
-        let (start, len) = (Pos { x: left, y }, (end - left) as usize);
-        if WALLS { sink.walls(start, len) } else { sink.run(start, len) }
     }
 }
 
@@ -317,12 +400,6 @@ fn ceil(position: i64) -> i32 {
     ((position + ONE - MARGIN) >> FRACTION) as i32
 }
 
-/// How far along a row a cell's centre can be from a ray of this slope, and the cell still be touched by it.
-#[inline(always)]
-fn overhang(slope: i64) -> i64 {
-    slope.max(ONE) / 2
-}
-
 #[inline(always)]
 fn slope(x: i32, y: i32) -> i64 {
     (((x as u64) << FRACTION) / y as u64) as i64
@@ -331,7 +408,7 @@ fn slope(x: i32, y: i32) -> i64 {
 #[inline(always)]
 fn shadow_start(x: i32, y: i32) -> i64 {
     let shallow = i32::from(x > y);
-    slope((2 * x - 1 + shallow).max(0), 2 * y + shallow)
+    slope(2 * x - 1 + shallow, 2 * y + shallow)
 }
 
 #[inline(always)]

@@ -1,5 +1,7 @@
 //! Adds lights to the sums, or takes them away.
 
+use std::sync::OnceLock;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 
@@ -48,6 +50,7 @@ fn in_good_order(frame: &Frame, lights: &[Light]) -> Vec<Light> {
     order.into_iter().map(|entry| lights[(entry % (1 << 36)) as usize]).collect()
 }
 
+#[derive(Clone, Copy)]
 struct Glow {
     at: Pos,
     falloff: Falloff,
@@ -57,41 +60,62 @@ struct Glow {
     colour: [f32; 3],
 }
 
+/// How far distances are looked up and not worked out, and the length of a row of their table.
+const NEAR: i32 = 80;
+const NEAR_ROW: usize = 2 * NEAR as usize + 16;
+
+/// The distance to a cell `down` rows away, and `across` columns less any half that its row is shifted by.
+#[inline(always)]
+fn distance(is_hex: bool, across: i32, down: i32) -> f32 {
+    let (shift, pitch_squared) = if is_hex { ((down & 1) as f32 / 2.0, 0.75) } else { (0.0, 1.0) };
+    let (x, y) = (across as f32 + shift, down as f32);
+    (x * x + y * y * pitch_squared).sqrt()
+}
+
+/// For squares, and for hexes.
+static NEAR_DISTANCES: [OnceLock<Vec<f32>>; 2] = [const { OnceLock::new() }; 2];
+
+fn near_distances(is_hex: bool) -> &'static [f32] {
+    let row = move |down| (0..NEAR_ROW as i32).map(move |column| distance(is_hex, column - NEAR, down));
+    NEAR_DISTANCES[usize::from(is_hex)].get_or_init(|| (0..=NEAR).flat_map(row).collect())
+}
+
 impl Glow {
     /// Uses only operations that round the same way on every instruction set.
     #[inline(always)]
-    fn spread<S: Simd>(&self, simd: S, view: &View, sums: &Sums) {
-        let (frame, columns) = (view.frame, view.columns());
-        let lanes = f32x16::simd_from(simd, std::array::from_fn::<f32, 16, _>(|lane| lane as f32));
+    fn spread<S: Simd>(self, simd: S, view: &View, sums: &Sums) {
+        let (columns, lean) = (view.columns(), |y| view.frame.tiling.lean(y));
+        let (is_hex, shifted) = (view.frame.tiling.is_hex(), lean(self.at.y + 1) - lean(self.at.y));
+        let (table, most) = (near_distances(is_hex), self.colour.iter().fold(0.0, |most, level| level.abs().max(most)));
+        let per_cell = if self.falloff == Falloff::None { 0.0 } else { self.per_cell };
         let (none, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-        let most = self.colour.iter().fold(0.0, |most, level| level.abs().max(most)) as u32 + 1;
-        let (slant, row_pitch_squared) = if frame.tiling.is_hex() { (0.5, 0.75) } else { (0.0, 1.0) };
         sums.with(
             view.rows(),
-            most,
+            most as u32 + 1,
             #[inline(always)]
             |rows, strips| {
-                for (y, strips) in rows.zip(strips.chunks_mut(sums.pitch)) {
-                    let step = frame.step(self.at, Pos { x: 0, y });
-                    let (left, down) = (step.x as f32 + slant * step.y as f32, step.y as f32);
-                    for (strip, x) in strips[columns.start as usize / 16..]
-                        .iter_mut()
-                        .zip((columns.start & !15..columns.end).step_by(16))
-                    {
-                        let seen = view.cells(x, y) & 0xffff;
-                        if seen == 0 {
+                for column in columns.start / 16..(columns.end + 15) / 16 {
+                    let (strips, left) = (&mut strips[column as usize * sums.pitch..], column * 16 - self.at.x);
+                    let cells = view.column(column * 16, rows.clone()).zip(strips).zip(rows.start - self.at.y..);
+                    for ((seen, strip), down) in cells {
+                        if seen as u16 == 0 {
                             continue;
                         }
-                        let mut weight = one;
-                        if self.falloff != Falloff::None {
-                            let across = lanes + (left + x as f32);
-                            let distance = (across * across + down * down * row_pitch_squared).sqrt();
-                            weight = (one - distance * self.per_cell).max(none);
-                        }
-                        if self.falloff == Falloff::Quadratic {
-                            weight *= weight;
-                        }
-                        weight = mask32x16::from_bitmask(simd, seen).select(weight, none);
+                        let across = left - (down & shifted);
+                        let distances = if across.abs().max(down.abs()) <= NEAR {
+                            let start = down.unsigned_abs() as usize * NEAR_ROW + (across + NEAR) as usize;
+                            f32x16::from_slice(simd, &table[start..start + 16])
+                        } else {
+                            let mut far = [0.0; 16];
+                            (across..).zip(&mut far).for_each(
+                                #[inline(always)]
+                                |(across, far)| *far = distance(is_hex, across, down),
+                            );
+                            f32x16::simd_from(simd, far)
+                        };
+                        let linear =
+                            mask32x16::from_bitmask(simd, seen).select((one - distances * per_cell).max(none), none);
+                        let weight = if self.falloff == Falloff::Quadratic { linear * linear } else { linear };
                         for (sums, level) in strip.iter_mut().zip(self.colour) {
                             *sums = (i32x16::simd_from(simd, *sums) + (weight * level).to_int::<i32x16<S>>()).into();
                         }

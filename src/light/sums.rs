@@ -31,17 +31,19 @@ struct Band {
 
 pub(super) struct Sums {
     frame: Frame,
-    /// Strips from one row to the next. It is odd, so that rows fall in different cache sets.
+    /// The strips of one column of a band lie together. This is how many, and one more to spread them over the cache.
     pub pitch: usize,
+    band_len: usize,
     bands: Vec<Mutex<Band>>,
 }
 
 impl Sums {
     pub fn new(engine: &Engine, frame: Frame) -> Result<Self> {
-        let pitch = (frame.width as usize).div_ceil(16) | 1;
-        engine.afford("the light map", 2 * (pitch * size_of::<Strip>()) as u128 * frame.height as u128)?;
-        let bands = (0..frame.height).step_by(BAND_ROWS as usize).map(|_| Mutex::default()).collect();
-        Ok(Sums { frame, pitch, bands })
+        let pitch = BAND_ROWS.min(frame.height) as usize | 1;
+        let (band_len, bands) =
+            (pitch * (frame.width as usize).div_ceil(16), (frame.height as usize).div_ceil(BAND_ROWS as usize));
+        engine.afford("the light map", 2 * (band_len * size_of::<Strip>()) as u128 * bands as u128)?;
+        Ok(Sums { frame, pitch, band_len, bands: (0..bands).map(|_| Mutex::default()).collect() })
     }
 
     /// Calls `change(rows, strips)` for each piece of `rows` that lies in one band. `strips` start at `rows.start`, and
@@ -50,19 +52,19 @@ impl Sums {
     pub fn with(&self, mut rows: Range<i32>, most: u32, mut change: impl FnMut(Range<i32>, &mut [Strip])) {
         while !rows.is_empty() {
             let (band, end) = (&mut *self.band(rows.start), rows.end.min((rows.start / BAND_ROWS + 1) * BAND_ROWS));
-            let strips = band.narrow.take::<Strip>(self.pitch * BAND_ROWS.min(self.frame.height) as usize);
+            let strips = band.narrow.take::<Strip>(self.band_len);
             band.bound += u64::from(most);
             if band.bound > i32::MAX as u64 {
                 widen(bytemuck::cast_slice_mut(strips), &mut band.wide);
                 band.bound = most.into();
             }
-            change(rows.start..end, &mut strips[(rows.start % BAND_ROWS) as usize * self.pitch..]);
+            change(rows.start..end, &mut strips[(rows.start % BAND_ROWS) as usize..]);
             rows.start = end;
         }
     }
 
     pub fn get(&self, pos: Pos, ambient: Colour) -> Colour {
-        let strip = (pos.y % BAND_ROWS) as usize * self.pitch + pos.x as usize / 16;
+        let strip = pos.x as usize / 16 * self.pitch + (pos.y % BAND_ROWS) as usize;
         let levels = self.band(pos.y).levels(strip, ambient);
         levels.map(|channel| channel[pos.x as usize % 16])
     }
@@ -72,7 +74,7 @@ impl Sums {
         let mut cells = engine.zeroed::<Colour>("the light map", self.frame.area() as u128)?;
         for (y, row) in (0..).zip(cells.chunks_mut(width)) {
             let band = self.band(y);
-            for (strip, cells) in ((y % BAND_ROWS) as usize * self.pitch..).zip(row.chunks_mut(16)) {
+            for (strip, cells) in ((y % BAND_ROWS) as usize..).step_by(self.pitch).zip(row.chunks_mut(16)) {
                 let [red, green, blue] = band.levels(strip, ambient);
                 cells.iter_mut().zip(0..16).for_each(|(cell, x)| *cell = [red[x], green[x], blue[x]]);
             }

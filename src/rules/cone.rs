@@ -1,9 +1,10 @@
 //! Cones of vision, and the cells of each row that a cone keeps.
 
+use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
 use crate::grid::Step;
-use crate::{Error, Point, Result, Tiling};
+use crate::{Error, Result, Tiling};
 
 /// Edges count as inside to within this many degrees, and a triangle's far side to within this many cells.
 const SLACK: f64 = 1e-9;
@@ -45,57 +46,48 @@ impl Cone {
     }
 
     /// The full width, from 0 to 360 degrees.
+    #[inline]
     pub fn arc(self) -> f64 {
         self.arc
     }
 
     #[inline(always)]
     pub(crate) fn is_all_round(self) -> bool {
-        self.arc / 2.0 + SLACK >= 180.0
+        self.arc >= 360.0 - 2.0 * SLACK
     }
 }
 
-/// The steps on one side of a line: `x ≥ slope · y + offset`, or `≤` when it bounds them from the right.
+/// The steps on one side of a line. In row `y` they run from `slope · y + left` to `slope · y + right`, and one of the
+/// two is infinite.
 #[derive(Clone, Copy, Debug)]
 struct HalfPlane {
     slope: f64,
-    offset: f64,
-    bounds_left: bool,
+    left: f64,
+    right: f64,
 }
 
 impl HalfPlane {
-    /// The cells whose centre `p` has `normal · p + distance ≥ 0`.
-    fn new(tiling: Tiling, normal: [f64; 2], distance: f64) -> Self {
-        let along = |x, y| {
-            let axis = Point::new(x, y).swapped_if(tiling.shifts_columns());
-            let [x, y] = tiling.centre(tiling.to_point(crate::Axial { q: axis.x, r: axis.y }));
-            normal[0] * x + normal[1] * y
-        };
-        let (per_x, per_y) = (along(1, 0), along(0, 1));
-        // A line that lies exactly along the rows is given a tilt too slight to reach another cell.
-        let scale = -1.0 / if per_x == 0.0 { 1e-30 } else { per_x };
-        HalfPlane { slope: per_y * scale, offset: distance * scale, bounds_left: scale < 0.0 }
-    }
+    const EVERYWHERE: HalfPlane = HalfPlane { slope: 0.0, left: f64::NEG_INFINITY, right: f64::INFINITY };
 
+    /// The cells whose centre `p` has `normal · p + distance ≥ 0`.
     #[inline(always)]
-    fn narrow(&self, y: i32, (left, right): (f64, f64)) -> (f64, f64) {
-        let x = self.slope * f64::from(y) + self.offset;
-        if self.bounds_left {
-            (if x > left { x } else { left }, right)
-        } else {
-            (left, if x < right { x } else { right })
-        }
+    fn new(tiling: Tiling, normal: [f64; 2], distance: f64) -> Self {
+        let [per_x, per_y] = tiling.frame_axes().map(|[x, y]| normal[0] * x + normal[1] * y);
+        // A line that lies exactly along the rows is given a tilt too slight to reach another cell.
+        let scale = -1.0 / if per_x.abs() < 1e-30 { 1e-30 } else { per_x };
+        let [left, right] =
+            select_unpredictable(scale < 0.0, [distance * scale, f64::INFINITY], [f64::NEG_INFINITY, distance * scale]);
+        HalfPlane { slope: per_y * scale, left, right }
     }
 }
 
 /// A cone laid over a tiling.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sector {
-    edges: [HalfPlane; 2],
-    /// A triangle's far side.
-    cut: Option<HalfPlane>,
-    /// A cone of half a turn or more is not convex, so `edges` enclose what it leaves out.
-    inverted: bool,
+    /// The two edges, and a triangle's far side.
+    sides: [HalfPlane; 3],
+    /// A cone of half a turn or more is not convex, so the sides enclose what it leaves out.
+    pub inverted: bool,
 }
 
 impl Sector {
@@ -111,22 +103,32 @@ impl Sector {
             let normal = [cos * half_sin - turn * sin * half_cos, sin * half_sin + turn * cos * half_cos];
             HalfPlane::new(tiling, normal.map(|n| sign * n), 0.0)
         };
-        let cut = cut_radius.map(|radius| {
+        let cut = cut_radius.map_or(HalfPlane::EVERYWHERE, |radius| {
             let depth = (f64::from(radius) + 0.5) * (cone.arc / 2.0).to_radians().cos();
             HalfPlane::new(tiling, [-cos, -sin], depth + SLACK)
         });
-        Sector { edges: [edge(1.0), edge(-1.0)], cut, inverted }
+        Sector { sides: [edge(1.0), edge(-1.0), cut], inverted }
+    }
+
+    /// The first and last step `x` that the sides enclose in row `y`. It has no branch, so loops over it vectorise.
+    #[inline(always)]
+    pub fn enclosed(&self, y: i32) -> (i32, i32) {
+        let (far, greater, lesser) =
+            (f64::from(FAR), |a, b| if a > b { a } else { b }, |a, b| if a < b { a } else { b });
+        let (mut left, mut right) = (-far, far);
+        for side in &self.sides {
+            let x = side.slope * f64::from(y);
+            (left, right) = (greater(x + side.left, left), lesser(x + side.right, right));
+        }
+        // Adding 1.5 · 2⁵² leaves a whole number in the low bits.
+        let whole = |x: f64| (x + 6_755_399_441_055_744.0).to_bits() as i32;
+        (whole(lesser(left, far).ceil()), whole(greater(right, -far).floor()))
     }
 
     /// The steps `x` that are kept in row `y`, as two disjoint spans. Either may be empty.
     #[inline(always)]
     pub fn row(&self, y: i32) -> [RangeInclusive<i32>; 2] {
-        let far = f64::from(FAR);
-        let mut span = self.edges[1].narrow(y, self.edges[0].narrow(y, (-far, far)));
-        if let Some(cut) = &self.cut {
-            span = cut.narrow(y, span);
-        }
-        let (left, right) = (span.0.min(far).ceil() as i32, span.1.max(-far).floor() as i32);
+        let (left, right) = self.enclosed(y);
         if !self.inverted {
             return [left..=right, FAR..=-FAR];
         }
@@ -134,12 +136,6 @@ impl Sector {
         let own = |end: i32| i32::from(y == 0 && end == 0);
         let (left, right) = (left + own(left), right - own(right));
         [-FAR..=left - 1, left.max(right + 1)..=FAR]
-    }
-
-    /// How many of a row's spans can hold anything.
-    #[inline(always)]
-    pub fn spans(&self) -> usize {
-        1 + usize::from(self.inverted)
     }
 
     #[inline]

@@ -161,11 +161,13 @@ impl Observer {
     }
 
     /// Gives it its own range.
+    #[inline]
     pub fn with_radius(self, radius: impl Into<Option<u32>>) -> Self {
         Observer { radius: radius.into(), ..self }
     }
 
     /// Gives it its own cone.
+    #[inline]
     pub fn with_cone(self, cone: impl Into<Option<Cone>>) -> Self {
         Observer { cone: cone.into(), ..self }
     }

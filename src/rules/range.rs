@@ -13,10 +13,11 @@ pub(crate) enum Metric {
 
 impl Metric {
     /// A radius that reaches all of a map from anywhere on it.
+    #[inline]
     pub fn across(self, frame: &Frame) -> i32 {
         let (x, y) = (frame.width - 1, frame.height - 1);
         match self {
-            Metric::Circle => f64::from(x * x + y * y).sqrt() as i32 + 1,
+            Metric::Circle => x.max(y) + (x.min(y) + 1) / 2,
             Metric::Square => x.max(y),
             Metric::Diamond => x + y,
             Metric::Hex => y.max(x + (y + 1) / 2),

@@ -2,7 +2,7 @@
 
 use super::{Algorithm, Cone, Diagonals, Metric, Observer, Range, Rules, Sector, Shape};
 use crate::grid::{Frame, Pos, Step};
-use crate::{Error, Result};
+use crate::{Error, Point, Result};
 
 /// An observer on a map, with the rules' defaults filled in.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,7 +32,7 @@ pub(crate) struct Sight {
 
 impl Sight {
     /// For fields of view.
-    #[inline]
+    #[inline(always)]
     pub fn for_views(frame: Frame, rules: &Rules) -> Result<Self> {
         let hex = frame.tiling.is_hex();
         let metric = match rules.shape {
@@ -56,7 +56,7 @@ impl Sight {
     }
 
     /// For jobs that mean the pair rule.
-    #[inline]
+    #[inline(always)]
     pub fn for_pairs(frame: Frame, rules: &Rules) -> Result<Self> {
         if rules.algorithm == Algorithm::RayFit {
             return refuse("ray-fit only gives fields of view and verification: use shadowcast for this job");
@@ -66,13 +66,29 @@ impl Sight {
 
     #[inline(always)]
     pub fn eye(&self, observer: Observer) -> Result<Eye> {
+        self.eye_if_sound(observer).ok_or_else(|| self.objection(observer.at))
+    }
+
+    /// The same without the error, which is slow to carry through a tight loop.
+    #[inline(always)]
+    pub fn eye_if_sound(&self, observer: Observer) -> Option<Eye> {
         let radius = observer.radius.or(self.rules.radius);
         let cone = observer.cone.or(self.rules.cone).unwrap_or(Cone::ALL_ROUND);
         if self.rules.shape == Shape::Triangle && (radius.is_none() || cone.arc() >= 180.0) {
-            return refuse("a triangle needs a radius, a facing and an arc below 180 degrees");
+            return None;
         }
-        let (pos, nominal_radius) = (self.frame.locate(observer.at)?, radius.unwrap_or(u32::MAX));
-        Ok(Eye { pos, radius: nominal_radius.min(self.across) as i32, nominal_radius, cone })
+        let (pos, nominal_radius) = (self.frame.find(observer.at)?, radius.unwrap_or(u32::MAX));
+        Some(Eye { pos, radius: nominal_radius.min(self.across) as i32, nominal_radius, cone })
+    }
+
+    #[inline(always)]
+    fn objection(&self, at: Point) -> Error {
+        #[cold]
+        fn why(frame: Frame, at: Point) -> Error {
+            let triangle = || Error::Rules("a triangle needs a radius, a facing and an arc below 180 degrees".into());
+            frame.locate(at).err().unwrap_or_else(triangle)
+        }
+        why(self.frame, at)
     }
 
     /// An observer in the first cell with nothing of its own, for jobs that put one in every cell.
@@ -99,7 +115,8 @@ impl Sight {
     }
 }
 
-#[cold]
+#[inline(always)]
 fn refuse<T>(why: &str) -> Result<T> {
+    crate::grid::bits::rarely();
     Err(Error::Rules(why.into()))
 }

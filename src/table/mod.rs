@@ -92,6 +92,7 @@ impl<'a> Table<'a> {
     }
 
     /// The map.
+    #[inline]
     pub fn grid(&self) -> &Grid {
         &self.file.grid
     }

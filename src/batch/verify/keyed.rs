@@ -83,13 +83,12 @@ impl Ledger<'_> {
 }
 
 impl Sink for Ledger<'_> {
+    const TAKES_WALLS: bool = false;
+
     #[inline(always)]
     fn run(&mut self, start: Pos, len: usize) {
         self.keys_seen = self.keys_seen.wrapping_add(self.post(start, len, self.key));
     }
-
-    #[inline(always)]
-    fn walls(&mut self, _: Pos, _: usize) {}
 }
 
 /// Adds what the observers in `cells` do to every balance, and returns how many pairs they see.

@@ -25,8 +25,8 @@ impl Subject<'_> {
         };
         worker.advance(0)?;
         Ok(worker.scratch.solo.canvas.draw(frame, &eye, |brush| {
-            fov(frame.point(pos), &mut |point| frame.find(point).into_iter().for_each(|pos| brush.run(pos, 1)));
-            brush.run(pos, 1);
+            fov(frame.point(pos), &mut |point| frame.find(point).into_iter().for_each(|pos| brush.cell(pos)));
+            brush.cell(pos);
         }))
     }
 

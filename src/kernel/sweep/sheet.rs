@@ -177,12 +177,13 @@ fn product<S: Simd>(
     words: &mut [Tile],
     list: &mut [u32],
 ) -> usize {
-    let mut len = 0;
+    let (mut len, second, clear) = (0, shift.over(simd, second), clear.map(|clear| shift.over(simd, clear)));
+    let first = &first[..words.len()];
     for &number in candidates {
         let tile = number as usize;
-        let mut walks = u32x16::simd_from(simd, first[tile]) & shift.read(simd, second, tile);
-        if let Some(clear) = clear {
-            walks &= shift.read(simd, clear, tile);
+        let mut walks = u32x16::simd_from(simd, first[tile]) & second.read(tile);
+        if let Some(clear) = &clear {
+            walks &= clear.read(tile);
         }
         (words[tile], list[len]) = (walks.into(), number);
         len += usize::from(any(simd, walks));

@@ -50,10 +50,15 @@ impl Shift {
 
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, words: &[u32], tile: usize) -> u32x16<S> {
-        let [left, right] =
-            [(tile * 16).wrapping_add_signed(self.offsets[0]), (tile * 16).wrapping_add_signed(self.offsets[1])];
-        (u32x16::from_slice(simd, &words[left..left + 16]) >> self.bits[0])
-            | (u32x16::from_slice(simd, &words[right..right + 16]) << self.bits[1])
+        self.over(simd, words).read(tile)
+    }
+
+    /// Prepares for many reads of one plane.
+    #[inline(always)]
+    pub fn over<'a, S: Simd>(&self, simd: S, words: &'a [u32]) -> Shifted<'a, S> {
+        let part = |offset: isize| (words[(offset & 15) as usize..].as_chunks().0, offset >> 4);
+        let bits = [u32x16::splat(simd, self.bits[0]), u32x16::splat(simd, self.bits[1])];
+        Shifted { simd, parts: [part(self.offsets[0]), part(self.offsets[1])], bits }
     }
 
     /// The differences in number between a tile and the four that reading at it can touch.
@@ -61,6 +66,22 @@ impl Shift {
     pub fn touched(&self) -> [isize; 4] {
         let [left, right] = self.offsets;
         [left >> 4, (left + 15) >> 4, right >> 4, (right + 15) >> 4]
+    }
+}
+
+pub(super) struct Shifted<'a, S: Simd> {
+    simd: S,
+    /// The plane cut into tiles from some word on, and the difference in tile number.
+    parts: [(&'a [Tile], isize); 2],
+    bits: [u32x16<S>; 2],
+}
+
+impl<S: Simd> Shifted<'_, S> {
+    #[inline(always)]
+    pub fn read(&self, tile: usize) -> u32x16<S> {
+        let [(left, to_left), (right, to_right)] = self.parts;
+        (u32x16::simd_from(self.simd, left[tile.wrapping_add_signed(to_left)]) >> self.bits[0])
+            | (u32x16::simd_from(self.simd, right[tile.wrapping_add_signed(to_right)]) << self.bits[1])
     }
 }
 

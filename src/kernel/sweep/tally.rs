@@ -53,6 +53,7 @@ impl Tally {
         let except = except.map(|plane| plane.words.get());
         match (except, ends) {
             (None, None) => dispatch!(isa, simd => self.collect(simd, plane, None, None)),
+            (Some(except), None) => dispatch!(isa, simd => self.collect(simd, plane, Some(except), None)),
             _ => dispatch!(isa, simd => self.collect(simd, plane, except, ends)),
         }
     }

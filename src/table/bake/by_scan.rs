@@ -33,20 +33,24 @@ struct Flips<'a> {
 }
 
 impl Sink for Flips<'_> {
+    const TAKES_WALLS: bool = false;
+
     #[inline(always)]
     fn run(&mut self, start: Pos, len: usize) {
         let (x, y) = ((start.x - self.corner.x) as usize, (start.y - self.corner.y) as usize);
-        for x in [x, x + len] {
-            let place = y / 8 * self.columns * 8 + x;
+        let place = y / 8 * self.columns * 8 + x;
+        for place in [place, place + len] {
             self.words[place * 8 + y % 8] ^= self.observer;
             self.touched[place / 8] = true;
         }
-        self.left = self.left.min(start.x);
-        self.end = Pos { x: self.end.x.max(start.x + len as i32), y: self.end.y.max(start.y) };
     }
 
+    /// A run's last flip is one past its last cell.
     #[inline(always)]
-    fn walls(&mut self, _: Pos, _: usize) {}
+    fn spread(&mut self, pos: Pos) {
+        self.left = self.left.min(pos.x);
+        self.end = Pos { x: self.end.x.max(pos.x + 1), y: self.end.y.max(pos.y) };
+    }
 }
 
 impl ByScan {

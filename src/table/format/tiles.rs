@@ -26,6 +26,7 @@ impl Tile {
     }
 
     /// A bit for each standable cell.
+    #[inline]
     pub fn standable(self, grid: &Grid) -> u64 {
         let rows = crate::grid::bits::load(&grid.solid.strips, grid.solid.strip_byte(self.pos(0)));
         // Three swaps transpose the 8×8 bits.

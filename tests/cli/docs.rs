@@ -8,8 +8,9 @@ use crate::Folder;
 #[test]
 fn every_command_in_the_docs_runs() {
     let (root, mut count) = (Path::new(env!("CARGO_MANIFEST_DIR")), 0);
-    for page in ["README.md", "docs/commands.md", "docs/sight.md", "docs/tables.md", "docs/light-and-fog.md"] {
-        let (folder, text) = (Folder::with_samples(), std::fs::read_to_string(root.join(page)).unwrap());
+    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.filter(|path| path.is_file()).chain([root.join("README.md")]) {
+        let (folder, text) = (Folder::with_samples(), std::fs::read_to_string(page).unwrap());
         let lines = text.split("```sh\n").skip(1).flat_map(|rest| rest.lines().take_while(|line| *line != "```"));
         for line in lines {
             let Some(args) = line.strip_prefix("gridsight ").or(line.strip_prefix("cargo run --release -- ")) else {

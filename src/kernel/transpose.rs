@@ -46,8 +46,8 @@ fn shuffle<S: Simd>(v: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
 pub(crate) fn transpose_bits<S: Simd>(simd: S, from: Option<&[Bits; 64]>, rows: &mut [Bits; 64]) {
     let mut v = [u64x8::splat(simd, 0); 8];
     for first in 0..8 {
-        for i in 0..8 {
-            v[i] = u64x8::simd_from(simd, from.unwrap_or(rows)[first + 8 * i]);
+        for (i, vector) in v.iter_mut().enumerate() {
+            *vector = u64x8::simd_from(simd, from.unwrap_or(rows)[first + 8 * i]);
         }
         transpose_eight::<S, 8>(simd, &mut v);
         for i in 0..8 {

@@ -43,7 +43,7 @@ fn in_good_order(frame: &Frame, lights: &[Light]) -> Vec<Light> {
     let key = |light: &Light| {
         let Pos { x, y } = frame.find(light.at).expect("the light was checked");
         let size = [12, 24, 40, 64].iter().filter(|&&radius| light.radius > radius).count() as u64;
-        size << 24 | (x as u64 / 32) << 14 | y as u64 / 4
+        size << 24 | (x as u64 / 32) << 14 | (y as u64 / 4)
     };
     let mut order: Vec<u64> = (0..).zip(lights).map(|(index, light)| key(light) << 36 | index).collect();
     order.sort_unstable();

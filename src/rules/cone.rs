@@ -130,7 +130,7 @@ impl Sector {
     pub fn row(&self, y: i32) -> [RangeInclusive<i32>; 2] {
         let (left, right) = self.enclosed(y);
         if !self.inverted {
-            return [left..=right, FAR..=-FAR];
+            return [left..=right, RangeInclusive::new(FAR, -FAR)];
         }
         // The gap starts at the observer, whose own cell stays.
         let own = |end: i32| i32::from(y == 0 && end == 0);

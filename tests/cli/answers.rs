@@ -117,5 +117,8 @@ fn a_file_with_no_rows_gives_an_empty_answer() {
     folder.write("none.csv", "x,y\n");
     assert_eq!(folder.array::<bool>("matrix keep.txt --observers none.csv --targets chests.csv").shape(), [0, 3]);
     assert_eq!(folder.array::<bool>("matrix keep.txt --observers chests.csv --targets none.csv").shape(), [3, 0]);
-    assert_eq!(folder.array::<u32>("exposure keep.txt --observers none.csv"), Array2::zeros((32, 72)).into_dyn());
+    assert_eq!(
+        folder.array::<u32>("exposure keep.txt --observers none.csv"),
+        Array2::<u32>::zeros((32, 72)).into_dyn()
+    );
 }

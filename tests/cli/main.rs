@@ -16,10 +16,10 @@ use ndarray_npy::ReadableElement;
 use serde_json::Value;
 
 /// A scratch folder that has the sample maps, both loose and in `datasets/`.
-pub struct Folder(tempfile::TempDir);
+struct Folder(tempfile::TempDir);
 
 impl Folder {
-    pub fn with_samples() -> Self {
+    fn with_samples() -> Self {
         let folder = Folder(tempfile::tempdir().unwrap());
         std::fs::create_dir(folder.path("datasets")).unwrap();
         for file in
@@ -32,45 +32,45 @@ impl Folder {
         folder
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
+    fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
-    pub fn read(&self, name: &str) -> Vec<u8> {
+    fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }
 
-    pub fn grid(&self, name: &str) -> Grid {
+    fn grid(&self, name: &str) -> Grid {
         maps::load(self.path(name), &Import::default()).unwrap().grid
     }
 
-    pub fn command(&self, args: &str) -> Command {
+    fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gridsight"));
         command.args(shlex::split(args).unwrap()).current_dir(&self.0);
         command
     }
 
     /// What it printed, to either stream, once it has exited with `status`.
-    pub fn exits(&self, status: i32, args: &str) -> String {
+    fn exits(&self, status: i32, args: &str) -> String {
         let Output { status: found, stdout, stderr } = self.command(args).output().unwrap();
         let printed = String::from_utf8([stdout, stderr].concat()).unwrap();
         assert_eq!(found.code(), Some(status), "gridsight {args}\n{printed}");
         printed
     }
 
-    pub fn run(&self, args: &str) -> String {
+    fn run(&self, args: &str) -> String {
         self.exits(0, args)
     }
 
-    pub fn json(&self, args: &str) -> Value {
+    fn json(&self, args: &str) -> Value {
         self.run(&format!("{args} --json")).parse().unwrap()
     }
 
-    pub fn array<T: ReadableElement>(&self, args: &str) -> ArrayD<T> {
+    fn array<T: ReadableElement>(&self, args: &str) -> ArrayD<T> {
         self.run(&format!("{args} -o out.npy"));
         ndarray_npy::read_npy(self.path("out.npy")).unwrap()
     }

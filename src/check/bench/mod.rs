@@ -113,13 +113,13 @@ fn sit(engine: &mut Engine, job: &mut Job, yardsticks: &mut Yardsticks) -> table
         (job.run)(engine, false)?;
         turns.push((began.elapsed().as_secs_f64(), lengths));
     }
-    let median = |value: &dyn Fn(&(f64, [f64; 2])) -> f64| {
-        let mut values: Vec<f64> = turns.iter().map(value).collect();
+    let median = |mut values: Vec<f64>| {
         values.sort_by(f64::total_cmp);
         values[values.len() / 2]
     };
-    let ratios = [0, 1].map(|yardstick| median(&|(took, lengths)| took / lengths[yardstick]));
-    let nanoseconds = median(&|turn| turn.0) * 1e9 / job.units.max(1) as f64;
+    let ratios =
+        [0, 1].map(|yardstick| median(turns.iter().map(|(took, lengths)| took / lengths[yardstick]).collect()));
+    let nanoseconds = median(turns.iter().map(|turn| turn.0).collect()) * 1e9 / job.units.max(1) as f64;
     Ok(Timing { name: job.name.into(), nanoseconds, ratios, answer })
 }
 

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::stencil::Stencils;
-use super::{Batch, Kernel, cost};
+use super::{Batch, Costs};
 use crate::grid::{Frame, Window};
 use crate::kernel::lanes::{self, Lanes};
 use crate::rules::Eye;
-use crate::{Grid, Isa, Result, View};
+use crate::{Grid, Result, View};
 
 /// Where a view's bits are. An empty window is a view that has yet to be made.
 #[derive(Clone, Copy, Default)]
@@ -20,7 +20,7 @@ struct Slot {
 pub(crate) struct Chunk {
     /// Only ever grows, so reuse costs no clearing.
     bytes: Vec<u8>,
-    used: usize,
+    pub used: usize,
     slots: Vec<Slot>,
 }
 
@@ -50,6 +50,17 @@ impl Chunk {
         }
     }
 
+    /// Makes an empty view, and returns the number of its first bit among [`bytes`](Self::bytes).
+    pub fn add_blank(&mut self, slot: usize, window: Window) -> usize {
+        self.slots[slot] = Slot { start: self.used, window };
+        self.extend(window.bit_len().div_ceil(8)).fill(0);
+        self.slots[slot].start * 8
+    }
+
+    pub fn bytes(&mut self) -> &mut [u8] {
+        &mut self.bytes
+    }
+
     /// Room for `len` more bytes, with the word of slack after them that a view needs.
     fn extend(&mut self, len: usize) -> &mut [u8] {
         self.used += len;
@@ -71,20 +82,13 @@ pub(crate) struct Packer {
 }
 
 impl Packer {
-    /// Starts `chunk` afresh for part of a batch, and returns its eyes. Views that are left missing are for the scan.
-    pub fn pack(
-        &mut self,
-        isa: Isa,
-        kernel: Option<Kernel>,
-        batch: &Batch,
-        part: Range<usize>,
-        chunk: &mut Chunk,
-    ) -> Result<&[Eye]> {
+    /// Starts `chunk` afresh for part of a batch, and returns its eyes. Views that are left missing are for the other kernels.
+    pub fn pack(&mut self, costs: Costs, batch: &Batch, part: Range<usize>, chunk: &mut Chunk) -> Result<&[Eye]> {
         batch.observers.read(&batch.sight, part.clone(), &mut self.eyes)?;
-        let (eyes, sight) = (&self.eyes[..], &batch.sight);
+        let (isa, eyes, sight) = (costs.isa, &self.eyes[..], &batch.sight);
         chunk.used = 0;
         chunk.slots.clear();
-        let Some(radius) = cost::lanes_radius(isa, kernel, sight, eyes) else {
+        let Some(radius) = costs.lanes_radius(eyes) else {
             chunk.slots.resize(eyes.len(), Slot::default());
             return Ok(eyes);
         };

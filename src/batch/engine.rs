@@ -16,6 +16,8 @@ pub enum Kernel {
     Line,
     /// One observer at a time.
     Scan,
+    /// 64 observers at a time, at any range.
+    Beams,
     /// 512 observers at a time, up to a radius of 64.
     Lanes,
     /// Every cell at once, for exposure.
@@ -24,7 +26,7 @@ pub enum Kernel {
 
 impl Kernel {
     /// Every kernel.
-    pub const ALL: [Kernel; 4] = [Kernel::Line, Kernel::Scan, Kernel::Lanes, Kernel::Sweep];
+    pub const ALL: [Kernel; 5] = [Kernel::Line, Kernel::Scan, Kernel::Beams, Kernel::Lanes, Kernel::Sweep];
 }
 
 /// How far a job has come, in units of its own.

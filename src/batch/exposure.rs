@@ -5,13 +5,13 @@ use ndarray::Array2;
 use super::{Bands, Batch, Engine, Kernel, Worker};
 use crate::grid::{Pos, bits};
 use crate::kernel::simd::dispatch;
-use crate::kernel::sweep::{Slice, TILE_HEIGHT, TILE_WIDTH, Tiles};
-use crate::rules::{Eye, Sight, Wedge};
+use crate::kernel::sweep::{self, Slice, TILE_HEIGHT, TILE_WIDTH, Tiles};
+use crate::rules::{Eye, Sight};
 use crate::{Error, Grid, Observer, Point, Result, Rules};
 
 /// The sides of a block of the sweep, unless the radius calls for more. Its planes and counters fit in cache.
-const BLOCK_WIDTH: i32 = 256;
-const BLOCK_HEIGHT: i32 = 128;
+const BLOCK_WIDTH: i32 = 384;
+const BLOCK_HEIGHT: i32 = 256;
 /// What a sweep holds for each cell of its block: a bit in each plane and counter.
 const SWEEP_BYTES_PER_CELL: u128 = 10;
 
@@ -24,7 +24,7 @@ impl Engine {
             self.afford("the observers", (grid.standable_count() * size_of::<Point>()) as u128)?;
             return self.exposure_from(grid, rules, &grid.standable().collect::<Vec<_>>());
         }
-        let (blocks, wedges) = (blocks(grid, eye.radius), Wedge::all(grid.tiling()));
+        let (blocks, wedges) = (blocks(grid, eye.radius), sweep::wedges(grid, eye.radius));
         // Few blocks are shared out by direction too.
         let shares = if self.threads() > 1 && blocks.len() < 8 * self.threads() { 4 * self.threads() } else { 1 };
         let slices_of_wedge = shares.div_ceil(wedges.len()) as i32;
@@ -32,7 +32,7 @@ impl Engine {
             .flat_map(|index| wedges.iter().map(move |&wedge| Slice { wedge, index, of: slices_of_wedge }))
             .collect();
         let shares: Vec<&[Slice]> = slices.chunks(if shares == 1 { slices.len() } else { 1 }).collect();
-        let block_area = (blocks[0].columns.len() * blocks[0].rows.len()) as u128 * (TILE_WIDTH * TILE_HEIGHT) as u128;
+        let block_area = blocks[0].len() as u128 * (TILE_WIDTH * TILE_HEIGHT) as u128;
         self.afford("the sweep's planes", block_area * SWEEP_BYTES_PER_CELL * self.threads() as u128)?;
 
         let mut counts = self.zeroed("the counts", grid.frame.area() as u128)?;
@@ -92,7 +92,7 @@ fn add_bits(counts: &mut [u32], mut word: u64) {
 /// Cuts the map into blocks large enough that the margin of `radius` round each is a small part of the work.
 fn blocks(grid: &Grid, radius: i32) -> Vec<Tiles> {
     let split = |tiles: std::ops::Range<i32>, cells: i32, tile: i32| {
-        let pieces = (tiles.len() / (cells.max(8 * radius) / tile) as usize).max(1);
+        let pieces = (tiles.len() / (cells.max(6 * radius) / tile) as usize).max(1);
         let size = tiles.len().div_ceil(pieces);
         tiles.clone().step_by(size).map(move |start| start..tiles.end.min(start + size as i32))
     };
@@ -127,10 +127,13 @@ fn sweep(
     for row in block.rows.clone() {
         // A row of tiles lies within one band.
         bands.with(row * TILE_HEIGHT..grid.frame.height.min((row + 1) * TILE_HEIGHT), |rows, totals| {
-            sweep.finish_row(isa, grid, row, |start, counts| {
+            dispatch!(isa, _ => sweep.finish_row(isa, grid, row, #[inline(always)] |start, counts| {
                 let totals = &mut totals[grid.frame.index(Pos { x: start.x, y: start.y - rows.start })..];
-                totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
-            });
+                match (totals.first_chunk_mut::<32>(), counts.first_chunk::<32>()) {
+                    (Some(totals), Some(counts)) => *totals = std::array::from_fn(|x| totals[x] + counts[x]),
+                    _ => totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count),
+                }
+            }));
         });
     }
     Ok(())

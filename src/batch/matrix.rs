@@ -3,12 +3,12 @@
 use bitvec::prelude::{BitSlice, Lsb0};
 use ndarray::Array2;
 
-use super::{Batch, Engine, Kernel, cost};
+use super::{Batch, Costs, Engine};
 use crate::grid::{Frame, Pos, Window, bits};
 use crate::kernel::lanes;
 use crate::kernel::line::Line;
 use crate::rules::{Eye, Sight};
-use crate::{Grid, Isa, Observer, Point, Result, Rules};
+use crate::{Grid, Observer, Point, Result, Rules};
 
 /// One bit for each observer and target.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,12 +117,13 @@ impl Engine {
         let mut bytes = self.zeroed("the matrix", batch.len() as u128 * row_bytes as u128)?;
         let tasks = batch.parts(chunk_len).zip(bytes.chunks_mut((chunk_len * row_bytes).max(1)));
         self.run(batch.len() as u64, tasks, |worker, (part, rows)| {
-            let (sight, eyes) = (&batch.sight, &mut worker.scratch.packer.eyes);
+            let (costs, sight, eyes) =
+                (worker.costs(grid, &batch.sight), &batch.sight, &mut worker.scratch.packer.eyes);
             let mut set = |index: usize, target: &Target, seen: bool| {
                 rows[(index - part.start) * row_bytes + target.column / 8] |= u8::from(seen) << (target.column % 8);
             };
             batch.observers.read(sight, part.clone(), eyes)?;
-            if !worker.kernel.map_or_else(|| targets.are_sparse(worker.isa, eyes), |kernel| kernel == Kernel::Line) {
+            if !targets.are_sparse(costs, eyes) {
                 return worker.stream(&batch, part.clone(), |index, _, view| {
                     targets.near(view.window).flatten().for_each(|target| set(index, target, view.has(target.pos)));
                 });
@@ -180,13 +181,11 @@ impl Targets {
     }
 
     /// Whether a line to each target in range costs less than views, to judge by a few of the eyes.
-    fn are_sparse(&self, isa: Isa, eyes: &[Eye]) -> bool {
-        let (mut lines, mut views) = (0, 0);
-        for eye in eyes.iter().step_by(eyes.len().div_ceil(4)) {
-            let near: usize = self.near(lanes::view_window(eye.radius, eye.pos)).map(<[_]>::len).sum();
-            lines += near as u64 * cost::line(eye.radius) * 2 / 3;
-            views += cost::view(isa, eye.radius, eyes.len());
-        }
-        lines < views
+    fn are_sparse(&self, costs: Costs, eyes: &[Eye]) -> bool {
+        let sample = eyes.iter().step_by(eyes.len().div_ceil(4));
+        let near = |eye: &Eye| self.near(lanes::view_window(eye.radius, eye.pos)).map(<[_]>::len).sum::<usize>();
+        let (lines, radius) =
+            sample.clone().fold((0, 0), |(lines, radius), eye| (lines + near(eye), eye.radius.max(radius)));
+        costs.lines_pay(lines / sample.len(), radius, eyes.len())
     }
 }

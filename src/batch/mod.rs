@@ -2,10 +2,11 @@
 
 mod bands;
 mod chunk;
-pub(crate) mod cost;
+mod cost;
 mod cover;
 mod engine;
 mod exposure;
+mod group;
 mod matrix;
 mod pairs;
 mod roster;
@@ -16,6 +17,7 @@ mod views;
 mod worker;
 
 pub(crate) use bands::Bands;
+pub(crate) use cost::Costs;
 pub use cover::Cover;
 pub use engine::{Engine, Kernel, Progress};
 pub use matrix::Matrix;
@@ -25,4 +27,4 @@ pub(crate) use roster::Batch;
 pub(crate) use tracker::{Tracked, Tracker};
 pub use verify::Symmetry;
 pub use views::Views;
-pub(crate) use worker::{Meter, Solo, Worker};
+pub(crate) use worker::{Meter, Worker};

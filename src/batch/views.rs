@@ -152,9 +152,13 @@ impl Engine {
         let chunk_len = batch.chunk_len(self);
         views.chunks.resize_with(views.chunks.len().max(batch.len().div_ceil(chunk_len)), Chunk::default);
         self.run(batch.len() as u64, batch.parts(chunk_len).zip(&mut views.chunks), |worker, (part, chunk)| {
-            let Scratch { solo, packer, .. } = &mut *worker.scratch;
-            let eyes = packer.pack(worker.isa, worker.kernel, batch, part.clone(), chunk)?;
+            let costs = worker.costs(batch.grid(part.start), sight);
+            let Scratch { solo, group, packer, .. } = &mut *worker.scratch;
+            let eyes = packer.pack(costs, batch, part.clone(), chunk)?;
             for (slot, eye) in eyes.iter().enumerate() {
+                if chunk.is_missing(slot) {
+                    group.draw(costs, worker.meter, batch, eyes, slot, chunk)?;
+                }
                 if chunk.is_missing(slot) {
                     worker.meter.pause_for(sight, eye)?;
                     chunk.keep(slot, &solo.view(worker.isa, batch.grid(part.start + slot), sight, eye));

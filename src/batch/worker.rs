@@ -6,9 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::chunk::{Chunk, Packer};
 use super::engine::Watcher;
-use super::{Batch, Kernel, Progress};
+use super::group::Group;
+use super::{Batch, Costs, Kernel, Progress};
 use crate::kernel::canvas::Canvas;
 use crate::kernel::ray_fit;
+use crate::kernel::runs::{Collector, Run};
 use crate::kernel::scan::{Scanner, Sink};
 use crate::kernel::sweep::Sweep;
 use crate::rules::{Eye, Sight};
@@ -21,8 +23,10 @@ pub(crate) struct Scratch {
     pub solo: Solo,
     pub packer: Packer,
     pub sweep: Sweep,
+    pub group: Group,
     /// Holds streamed views.
     chunk: Chunk,
+    runs: Vec<Run>,
 }
 
 /// The kernels that take one observer at a time.
@@ -64,6 +68,25 @@ impl Worker<'_> {
         self.meter.advance(work)
     }
 
+    pub fn costs(&self, grid: &Grid, sight: &Sight) -> Costs {
+        Costs::new(self.isa, self.kernel, grid, sight)
+    }
+
+    /// Hands on, once each, the standable cells that up to [`Run::GROUP`] eyes see, and perhaps other cells.
+    pub fn cast_runs(&mut self, grid: &Grid, sight: &Sight, eyes: &[Eye], take: &mut dyn FnMut(&[Run])) -> Result<()> {
+        let (costs, Scratch { solo, group, runs, .. }) = (self.costs(grid, sight), &mut *self.scratch);
+        if costs.beams_pay(eyes.len(), false) {
+            return group.cast(self.isa, self.meter, grid, sight, eyes, false, take);
+        }
+        for (number, eye) in eyes.iter().enumerate() {
+            self.meter.pause_for(sight, eye)?;
+            runs.clear();
+            solo.cast(self.isa, grid, sight, eye, &mut Collector { eye: number, runs });
+            take(runs);
+        }
+        Ok(())
+    }
+
     /// Calls `visit(index, eye, view)` in order for one chunk of a batch, and reports each as a unit done.
     #[inline(always)]
     pub fn stream(
@@ -72,9 +95,15 @@ impl Worker<'_> {
         part: Range<usize>,
         mut visit: impl FnMut(usize, &Eye, View),
     ) -> Result<()> {
-        let Scratch { solo, packer, chunk, .. } = &mut *self.scratch;
-        let eyes = packer.pack(self.isa, self.kernel, batch, part.clone(), chunk)?;
+        let costs = self.costs(batch.grid(part.start), &batch.sight);
+        let Scratch { solo, group, packer, chunk, .. } = &mut *self.scratch;
+        let eyes = packer.pack(costs, batch, part.clone(), chunk)?;
+        let packed = chunk.used;
         for (slot, (index, eye)) in part.clone().zip(eyes).enumerate() {
+            if chunk.is_missing(slot) {
+                chunk.used = packed;
+                group.draw(costs, self.meter, batch, eyes, slot, chunk)?;
+            }
             let view = match chunk.get(batch.sight.frame, slot) {
                 Some(view) => view,
                 None => {

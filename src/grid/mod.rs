@@ -45,6 +45,8 @@ pub struct Grid {
     pub(crate) solid: Plane,
     /// Indexed by cell code. Kernels skip a plane when there are no bushes or windows.
     counts: [usize; 4],
+    /// The runs of cells that do not block, in all rows.
+    gaps: usize,
 }
 
 impl Grid {
@@ -146,7 +148,10 @@ impl Grid {
     pub fn set(&mut self, point: impl Into<Point>, cell: Cell) -> Result<Cell> {
         let pos = self.frame.locate(point.into())?;
         let old = self.cell(pos);
+        let near = [0, 1].map(|x| Pos { x: pos.x + x, ..pos });
+        self.gaps -= near.iter().filter(|&&pos| self.blocks.starts_gap(pos)).count();
         self.blocks.set(pos, cell.blocks_sight());
+        self.gaps += near.iter().filter(|&&pos| self.blocks.starts_gap(pos)).count();
         self.solid.set(pos, !cell.is_standable());
         self.counts[old as usize] -= 1;
         self.counts[cell as usize] += 1;
@@ -189,6 +194,12 @@ impl Grid {
         cells.filter(|&pos| self.cell(pos) != other.cell(pos))
     }
 
+    /// How many cells of a row lie between one blocker and the next, on average. It hints at how far sight reaches.
+    #[inline]
+    pub(crate) fn mean_gap(&self) -> usize {
+        (self.count(Cell::Floor) + self.count(Cell::Window)) / self.gaps.max(1)
+    }
+
     pub(crate) fn standable_count(&self) -> usize {
         self.count(Cell::Floor) + self.count(Cell::Bush)
     }
@@ -222,7 +233,8 @@ impl Grid {
         let floors = blocks.count_with(&solid, |blocks, solid| !blocks & !solid);
         let bushes = blocks.count_with(&solid, |blocks, solid| blocks & !solid);
         let windows = blocks.count_with(&solid, |blocks, solid| !blocks & solid);
-        Grid { frame, blocks, solid, counts: [floors, frame.area() - floors - bushes - windows, bushes, windows] }
+        let counts = [floors, frame.area() - floors - bushes - windows, bushes, windows];
+        Grid { frame, gaps: blocks.count_gaps(), blocks, solid, counts }
     }
 
     fn unpack<T: Clone>(&self, value: impl Fn(Cell) -> T) -> Array2<T> {

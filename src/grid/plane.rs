@@ -87,8 +87,24 @@ impl Plane {
         }
     }
 
-    /// How many bits of `rows` are set once they are combined with `other`'s.
-    pub fn count_with(&self, other: &Plane, combine: impl Fn(u8, u8) -> u8) -> usize {
-        self.rows.iter().zip(&other.rows).map(|(&a, &b)| combine(a, b).count_ones() as usize).sum()
+    /// Whether a cell's bit is clear and the one to its left is set.
+    pub fn starts_gap(&self, pos: Pos) -> bool {
+        !self.get(pos) && self.get(Pos { x: pos.x - 1, ..pos })
+    }
+
+    /// How many cells start a gap.
+    pub fn count_gaps(&self) -> usize {
+        let pairs = self.words().zip(self.words().skip(1));
+        pairs.map(|(before, word)| (!word & (word << 1 | before >> 63)).count_ones() as usize).sum()
+    }
+
+    /// How many bits of `rows` are set once they are combined with `other`'s. Two set bits must give a clear one.
+    pub fn count_with(&self, other: &Plane, combine: impl Fn(u64, u64) -> u64) -> usize {
+        self.words().zip(other.words()).map(|(a, b)| combine(a, b).count_ones() as usize).sum()
+    }
+
+    /// All of `rows` but some of its slack.
+    fn words(&self) -> impl Iterator<Item = u64> {
+        self.rows.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight))
     }
 }

@@ -102,19 +102,12 @@ impl Scanner {
     }
 
     fn measure(&mut self, range: Range, grid: &Grid) {
-        let rows = range.radius.min(grid.frame.height - 1) + 1;
-        if self.range == Some(range) && self.reach.len() == rows as usize {
-            return;
+        let ends = range.row_ends(&grid.frame);
+        if self.range != Some(range) || self.reach.len() != ends.len() {
+            self.range = Some(range);
+            self.reach.clear();
+            self.reach.extend(ends);
         }
-        let (slide, mut x) = (i32::from(grid.tiling().is_hex()), range.radius);
-        self.range = Some(range);
-        self.reach.clear();
-        self.reach.extend((0..rows).map(|y| {
-            while !range.contains(Step { x: x - slide * y, y }) {
-                x -= 1;
-            }
-            x
-        }));
     }
 
     #[inline(always)]
@@ -370,16 +363,13 @@ impl<'a, const LEFT: bool, const GENERAL: bool> Side<'a, LEFT, GENERAL> {
         if !GENERAL {
             return sink.run(Pos { x: left, y }, (end - left) as u32 as usize);
         }
-        let mut emit = |left: i32, end: i32| {
-            if left < end {
-                sink.run(Pos { x: left, y }, (end - left) as usize);
+        let (columns, frame) = (left.max(0)..end.min(self.grid.frame.width), &self.grid.frame);
+        match self.sector {
+            Some(sector) => {
+                sector.cut(frame, self.eye, y, columns, |part| sink.run(Pos { x: part.start, y }, part.len()))
             }
-        };
-        let (left, end) = (left.max(0), end.min(self.grid.frame.width));
-        let Some(sector) = self.sector else { return emit(left, end) };
-        let ahead = self.grid.frame.moved(self.eye, Step { x: 0, y: y - self.eye.y }).x;
-        for span in sector.row(y - self.eye.y) {
-            emit(left.max(ahead + span.start()), end.min(ahead + span.end() + 1));
+            None if columns.is_empty() => {}
+            None => sink.run(Pos { x: columns.start, y }, columns.len()),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Cones of vision, and the cells of each row that a cone keeps.
 
 use std::hint::select_unpredictable;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use crate::grid::Step;
+use crate::grid::{Frame, Pos, Step};
 use crate::{Error, Result, Tiling};
 
 /// Edges count as inside to within this many degrees, and a triangle's far side to within this many cells.
@@ -127,7 +127,7 @@ impl Sector {
 
     /// The steps `x` that are kept in row `y`, as two disjoint spans. Either may be empty.
     #[inline(always)]
-    pub fn row(&self, y: i32) -> [RangeInclusive<i32>; 2] {
+    fn row(&self, y: i32) -> [RangeInclusive<i32>; 2] {
         let (left, right) = self.enclosed(y);
         if !self.inverted {
             return [left..=right, RangeInclusive::new(FAR, -FAR)];
@@ -136,6 +136,18 @@ impl Sector {
         let own = |end: i32| i32::from(y == 0 && end == 0);
         let (left, right) = (left + own(left), right - own(right));
         [-FAR..=left - 1, left.max(right + 1)..=FAR]
+    }
+
+    /// Calls `keep` with each part of some `columns` of the map's row `y` that an observer at `eye` keeps.
+    #[inline(always)]
+    pub fn cut(&self, frame: &Frame, eye: Pos, y: i32, columns: Range<i32>, mut keep: impl FnMut(Range<i32>)) {
+        let ahead = frame.moved(eye, Step { x: 0, y: y - eye.y }).x;
+        for span in self.row(y - eye.y) {
+            let part = columns.start.max(ahead + span.start())..columns.end.min(ahead + span.end() + 1);
+            if !part.is_empty() {
+                keep(part);
+            }
+        }
     }
 
     #[inline]

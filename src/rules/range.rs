@@ -44,6 +44,17 @@ impl Range {
         }
     }
 
+    /// The last `x` in range in each row of a quadrant that a map has room for. Rows of hexes slide back by one each.
+    pub fn row_ends(self, frame: &Frame) -> impl ExactSizeIterator<Item = i32> + use<> {
+        let (slide, mut x) = (i32::from(self.metric == Metric::Hex), self.radius);
+        (0..self.radius.min(frame.height - 1) + 1).map(move |y| {
+            while !self.contains(Step { x: x - slide * y, y }) {
+                x -= 1;
+            }
+            x
+        })
+    }
+
     /// The smallest radius that reaches `step`, which must be in range.
     pub fn ring(self, step: Step) -> i32 {
         let nearest = step.x.abs().max(step.y.abs());

@@ -35,7 +35,8 @@ const SEXTANTS: [Wedge; 6] = [
 ];
 
 impl Wedge {
-    /// The wedges that cover the plane. Neighbours share the cells on the ray between them.
+    /// The wedges that cover the plane. Neighbours share the cells on the ray between them. The second half are the
+    /// opposites of the first.
     pub fn all(tiling: Tiling) -> &'static [Wedge] {
         if tiling.is_hex() { &SEXTANTS } else { &OCTANTS }
     }

@@ -9,12 +9,12 @@ use ndarray::Array2;
 
 use super::format::{Record, Tile, Tiles};
 use super::{Result, Table};
-use crate::batch::{cost, is_seen};
+use crate::batch::{Costs, is_seen};
 use crate::grid::Pos;
 use crate::rules::Eye;
 use crate::{Cover, Engine, Error, Matrix, Observer, Point, View};
 
-/// Nanoseconds for one look-up, to set against [`cost`]'s figures.
+/// Nanoseconds for one look-up, to set against [`Costs`].
 const LOOK_UP_COST: u64 = 6;
 
 impl Table<'_> {
@@ -51,7 +51,8 @@ impl Table<'_> {
     ) -> Result<Matrix> {
         let look_ups = targets.len() as u64 * LOOK_UP_COST;
         let is_long = observers.len().saturating_mul(targets.len()) > 1 << 16;
-        if is_long || look_ups > cost::view(engine.isa, self.radius, observers.len()) {
+        let costs = Costs::new(engine.isa, engine.kernel, self.grid(), &self.sight);
+        if is_long || look_ups > costs.view(self.radius, observers.len()) {
             return Ok(engine.matrix(self.grid(), self.rules(), observers, targets)?);
         }
         let eye = |(index, &from)| self.sight.eye(Into::into(from)).map_err(|cause| cause.in_list("observer", index));

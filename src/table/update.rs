@@ -19,7 +19,7 @@ impl Table<'_> {
             return Ok(grid.standable_count());
         };
         let mut fresh = Vec::new();
-        bake.records(engine, engine.kernel, &stale, |tile, record| {
+        bake.records(engine, &stale, |tile, record| {
             fresh.push((tile, record.into()));
             Ok(())
         })?;
@@ -37,13 +37,17 @@ impl Table<'_> {
         Ok(observers_in(grid, &stale))
     }
 
-    /// Checks every byte against its checksum, and every answer against the scan kernel.
+    /// Checks every byte against its checksum, and every answer against one worked out afresh.
     pub fn verify(&self, engine: &mut Engine) -> Result<()> {
         self.file.check_index()?;
         let bake = self.bake_of(self.grid())?;
-        bake.records(engine, Some(Kernel::Scan), &bake.tiles(), |tile, record| {
+        // Most tables are baked by the faster kernels, so the scan is a second opinion.
+        let kernel = engine.kernel.replace(Kernel::Scan);
+        let outcome = bake.records(engine, &bake.tiles(), |tile, record| {
             if self.record(tile)? == record { Ok(()) } else { Err(self.file.damage(tile, "holds wrong answers")) }
-        })
+        });
+        engine.kernel = kernel;
+        outcome
     }
 
     fn bake_of<'g>(&self, grid: &'g Grid) -> Result<Bake<'g>> {

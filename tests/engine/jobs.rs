@@ -19,7 +19,7 @@ fn count_on_standable(grid: &Grid, views: impl Iterator<Item = Array2<bool>>) ->
 
 #[test]
 fn views_equal_the_reference() {
-    let (mut engines, mut views) = (engines(&[Kernel::Scan, Kernel::Lanes]), Views::default());
+    let (mut engines, mut views) = (engines(&[Kernel::Scan, Kernel::Beams, Kernel::Lanes]), Views::default());
     for_seeds(250, |dice| {
         let grid = dice.grid(130);
         let rules = dice.rules(&grid);
@@ -38,7 +38,7 @@ fn views_equal_the_reference() {
 
 #[test]
 fn a_batch_equals_its_observers_one_by_one() {
-    let (mut engines, mut alone) = (engines(&[Kernel::Lanes]), single());
+    let (mut engines, mut alone) = (engines(&[Kernel::Beams, Kernel::Lanes]), single());
     for_seeds(24, |dice| {
         let grid = dice.grid(40);
         let (rules, count) = (dice.rules(&grid), dice.pick(&[0, 1, 63, 64, 65, 511, 512, 513, 1100]));
@@ -82,7 +82,7 @@ fn each_observer_can_have_its_own_map() {
 
 #[test]
 fn matrices_follow_the_pair_rule() {
-    let mut engines = engines(&[Kernel::Line, Kernel::Scan, Kernel::Lanes]);
+    let mut engines = engines(&[Kernel::Line, Kernel::Scan, Kernel::Beams, Kernel::Lanes]);
     for_seeds(150, |dice| {
         let grid = dice.grid(70);
         let (rules, count) = (dice.rules(&grid), dice.pick(&[0, 1, 7, 65, 200]));
@@ -106,7 +106,7 @@ fn matrices_follow_the_pair_rule() {
 
 #[test]
 fn exposure_equals_the_reference_on_small_maps() {
-    let mut engines = engines(&[Kernel::Sweep, Kernel::Lanes]);
+    let mut engines = engines(&[Kernel::Sweep, Kernel::Beams, Kernel::Lanes]);
     for_seeds(60, |dice| {
         let grid = dice.grid(18);
         let rules = dice.rules(&grid);
@@ -120,16 +120,18 @@ fn exposure_equals_the_reference_on_small_maps() {
 #[test]
 fn the_sweep_equals_the_scan_across_tiles_and_blocks() {
     let (mut engines, mut other) = (engines(&[Kernel::Sweep]), single());
-    for_seeds(40, |dice| {
-        let (grid, rules) = if dice.below(4) > 0 {
-            let grid = dice.grid(70);
-            let rules = dice.rules(&grid);
-            (grid, rules)
-        } else {
-            let grid = dice.walls(530, 270).with_tiling(dice.pick(&Tiling::ALL));
-            let rules = dice.rules(&grid).with_radius(Some(dice.pick(&[1, 5, 9])));
-            (grid, rules)
-        };
+    for_seeds(60, |dice| {
+        // Planes are dense at short range, and sparse at long.
+        let ([width, height], radii) = dice.pick::<(_, &[u32])>(&[
+            ([65, 33], &[2, 31, 32, 33, 200]),
+            ([17, 130], &[16, 97, 200]),
+            ([130, 17], &[64, 97, 200]),
+            ([790, 20], &[1, 9, 33]),
+            ([20, 530], &[5, 17]),
+            ([1200, 3], &[97]),
+        ]);
+        let grid = dice.grid_of(width, height);
+        let rules = dice.rules(&grid).with_radius(Some(dice.pick(radii)));
         let expected = other.exposure_from(&grid, &rules, &grid.standable().collect::<Vec<_>>()).unwrap();
         for engine in &mut engines {
             assert!(engine.exposure(&grid, &rules).unwrap() == expected, "{engine:?} {rules:?} {grid:?}");

@@ -8,7 +8,8 @@ use crate::scenes::{for_seeds, single};
 
 #[test]
 fn every_map_up_to_three_by_three_is_right_from_every_cell() {
-    let mut engines = [Kernel::Scan, Kernel::Lanes, Kernel::Sweep].map(|kernel| single().with_kernel(kernel));
+    let mut engines =
+        [Kernel::Scan, Kernel::Beams, Kernel::Lanes, Kernel::Sweep].map(|kernel| single().with_kernel(kernel));
     let sealed = Rules::unlimited().with_diagonals(Diagonals::Sealed);
     for (width, height) in (1..=3).flat_map(|width| (1..=3).map(move |height| (width, height))) {
         for walls in 0..1 << (width * height) {

@@ -51,6 +51,10 @@ impl Dice {
     /// A map with any cells, tiling and origin.
     pub fn grid(&mut self, most: usize) -> Grid {
         let (width, height) = (self.side(most), self.side(most));
+        self.grid_of(width, height)
+    }
+
+    pub fn grid_of(&mut self, width: usize, height: usize) -> Grid {
         let kinds = self.pick::<&[Cell]>(&[&[Cell::Wall], &[Cell::Wall, Cell::Wall, Cell::Bush, Cell::Window]]);
         let tiling = if self.below(3) > 0 { Tiling::Square } else { self.pick(&Tiling::ALL[1..]) };
         let origin = self.pick(&[(0, 0), (-7, 3), (1 << 30, -(1 << 30))]);

@@ -7,7 +7,7 @@ use crate::scenes::{engines, for_seeds, single};
 
 #[test]
 fn shadowcasting_is_symmetric_under_every_round_rule() {
-    let mut engines = engines(&[Kernel::Scan, Kernel::Lanes]);
+    let mut engines = engines(&[Kernel::Scan, Kernel::Beams, Kernel::Lanes]);
     for_seeds(40, |dice| {
         let grid = dice.grid(60);
         let rules = dice.round_rules(&grid);

@@ -44,7 +44,7 @@ fn every_pair_equals_the_live_engine() {
 
 #[test]
 fn the_bytes_are_the_same_for_any_kernel_threads_or_shards() {
-    let mut engines = engines(&[Kernel::Scan, Kernel::Lanes]);
+    let mut engines = engines(&[Kernel::Scan, Kernel::Beams, Kernel::Lanes]);
     for_seeds(30, |dice| {
         let grid = dice.grid(70);
         let (bake, count) = (Bake::new(&grid, &dice.round_rules(&grid)).unwrap(), dice.pick(&[1, 2, 7, 100]));

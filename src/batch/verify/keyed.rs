@@ -9,7 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use super::{Subject, Symmetry};
 use crate::batch::{Bands, Engine, Worker};
 use crate::grid::{Pos, bits};
-use crate::kernel::scan::Sink;
+use crate::kernel::runs::Run;
+use crate::rules::Eye;
 use crate::{Result, View};
 
 /// The most bytes of views that the exact check holds at a time.
@@ -62,33 +63,13 @@ struct Entry {
     change: u64,
 }
 
-/// Books one observer's runs. Rows have one entry more than the map, for where a run ends.
-struct Ledger<'a> {
-    entries: &'a mut [Entry],
-    top: i32,
-    row_len: usize,
-    key: u64,
-    keys_seen: u64,
-}
-
-impl Ledger<'_> {
-    /// Adds `amount` to the balance of a run, and returns the sum of its keys.
-    #[inline(always)]
-    fn post(&mut self, start: Pos, len: usize, amount: u64) -> u64 {
-        let first = (start.y - self.top) as usize * self.row_len + start.x as usize;
-        self.entries[first].change = self.entries[first].change.wrapping_add(amount);
-        self.entries[first + len].change = self.entries[first + len].change.wrapping_sub(amount);
-        self.entries[first + len].keys_before.wrapping_sub(self.entries[first].keys_before)
-    }
-}
-
-impl Sink for Ledger<'_> {
-    const TAKES_WALLS: bool = false;
-
-    #[inline(always)]
-    fn run(&mut self, start: Pos, len: usize) {
-        self.keys_seen = self.keys_seen.wrapping_add(self.post(start, len, self.key));
-    }
+/// Adds `amount` to the balance of a run, and returns the sum of its keys. Its row starts at entry `row`.
+#[inline(always)]
+fn post(entries: &mut [Entry], row: usize, run: Run, amount: u64) -> u64 {
+    let (first, end) = (row + run.left(), row + run.end());
+    entries[first].change = entries[first].change.wrapping_add(amount);
+    entries[end].change = entries[end].change.wrapping_sub(amount);
+    entries[end].keys_before.wrapping_sub(entries[first].keys_before)
 }
 
 /// Adds what the observers in `cells` do to every balance, and returns how many pairs they see.
@@ -98,6 +79,7 @@ fn weigh(worker: &mut Worker, subject: &Subject, cells: Range<usize>, bands: &Ba
     // The low bits of every key are 1, so those of a sum are an exact count.
     let count_mask = bits::low(subject.grid.standable_count().max(1).ilog2() as usize + 1);
     let key = |pos| if solid.get(pos) { 0 } else { scramble(frame.index(pos) as u64) & !count_mask | 1 };
+    // Rows have one entry more than the map, for where a run ends.
     let row_len = frame.width as usize + 1;
     let mut entries = Vec::with_capacity(rows.len() * row_len);
     for y in rows.clone() {
@@ -105,15 +87,30 @@ fn weigh(worker: &mut Worker, subject: &Subject, cells: Range<usize>, bands: &Ba
             Some(Entry { keys_before: std::mem::replace(sum, sum.wrapping_add(key(Pos { x, y }))), change: 0 })
         }));
     }
-    let mut pairs = 0;
+    let (mut pairs, mut eyes) = (0, Vec::new());
+    let row = |run: Run| (run.row() - rows.start as usize) * row_len;
     for start in cells.clone().step_by(STRETCH) {
         let stretch = start..cells.end.min(start + STRETCH);
-        for pos in stretch.clone().map(|index| frame.pos(index)).filter(|&pos| !solid.get(pos)) {
-            let mut ledger = Ledger { entries: &mut entries, top: rows.start, row_len, key: key(pos), keys_seen: 0 };
-            subject.cast(worker, pos, &mut ledger)?;
-            ledger.post(pos, 1, ledger.keys_seen.wrapping_neg());
-            pairs += (ledger.keys_seen & count_mask).saturating_sub(1);
+        let standable = stretch.clone().map(|index| frame.pos(index)).filter(|&pos| !solid.get(pos));
+        eyes.extend(standable.map(|pos| Eye { pos, ..subject.eye }));
+        let ready = if stretch.end == cells.end { eyes.len() } else { eyes.len() / Run::GROUP * Run::GROUP };
+        for group in eyes[..ready].chunks(Run::GROUP) {
+            // Each observer's key, and the sum of those that it sees.
+            let mut sums: [_; Run::GROUP] =
+                std::array::from_fn(|eye| (group.get(eye).map_or(0, |eye| key(eye.pos)), 0u64));
+            subject.cast(worker, group, &mut |runs| {
+                let entries = &mut entries[..];
+                for &run in runs {
+                    let (key, seen) = &mut sums[run.eye()];
+                    *seen = seen.wrapping_add(post(entries, row(run), run, *key));
+                }
+            })?;
+            for (own, (_, seen)) in group.iter().map(|eye| Run::new(0, eye.pos, 1)).zip(sums) {
+                post(&mut entries, row(own), own, seen.wrapping_neg());
+                pairs += (seen & count_mask).saturating_sub(1);
+            }
         }
+        eyes.drain(..ready);
         worker.advance(stretch.len())?;
     }
     bands.with(rows.clone(), |band, changes| {

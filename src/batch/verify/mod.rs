@@ -9,10 +9,10 @@ mod subject;
 use std::collections::BTreeSet;
 
 use self::subject::Subject;
-use super::{Engine, Kernel, cost};
-use crate::kernel::lanes::{LANES, MAX_RADIUS};
+use super::{Costs, Engine};
+use crate::kernel::lanes::LANES;
 use crate::rules::Sight;
-use crate::{Algorithm, Grid, Point, Result, Rules};
+use crate::{Grid, Point, Result, Rules};
 
 /// The result of checking a whole map.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,12 +58,8 @@ impl Engine {
     pub fn verify(&mut self, grid: &Grid, rules: &Rules) -> Result<Symmetry> {
         let sight = Sight::for_views(grid.frame, rules)?;
         let eye = sight.typical_eye()?;
-        let lanes_can = eye.radius <= MAX_RADIUS && eye.cone.is_all_round() && rules.algorithm == Algorithm::Shadowcast;
-        let lanes_pay = || {
-            let passes = grid.frame.area().div_ceil(LANES) as u64;
-            passes * cost::lanes(self.isa, eye.radius, LANES) < grid.standable_count() as u64 * cost::scan(eye.radius)
-        };
-        if lanes_can && self.kernel.map_or_else(lanes_pay, |kernel| kernel == Kernel::Lanes) {
+        let (costs, passes) = (Costs::new(self.isa, self.kernel, grid, &sight), grid.frame.area().div_ceil(LANES));
+        if eye.cone.is_all_round() && costs.lanes_pay(eye.radius, passes, grid.standable_count()) {
             offsets::verify(self, grid, &sight, &eye)
         } else {
             keyed::verify(self, &Subject { grid, sight, eye, custom: None })

@@ -2,6 +2,7 @@
 
 use crate::batch::Worker;
 use crate::grid::{Pos, bits};
+use crate::kernel::runs::Run;
 use crate::kernel::scan::Sink;
 use crate::rules::{Eye, Sight};
 use crate::{Grid, Point, Result, View};
@@ -30,16 +31,16 @@ impl Subject<'_> {
         }))
     }
 
-    /// Reports each cell once, the observer's own among them.
-    pub fn cast(&self, worker: &mut Worker, pos: Pos, sink: &mut impl Sink) -> Result<()> {
-        let eye = Eye { pos, ..self.eye };
+    /// Hands on each standable cell that each of a group sees once, its own among them.
+    pub fn cast(&self, worker: &mut Worker, group: &[Eye], take: &mut dyn FnMut(&[Run])) -> Result<()> {
         if self.custom.is_none() {
-            worker.scratch.solo.cast(worker.isa, self.grid, &self.sight, &eye, sink);
-            return worker.meter.pause_for(&self.sight, &eye);
+            return worker.cast_runs(self.grid, &self.sight, group, take);
         }
-        self.view(worker, pos)?.for_each_word(|start, word| {
-            bits::ones(word).for_each(|bit| sink.run(Pos { x: start.x + bit as i32, ..start }, 1));
-        });
+        for (number, eye) in group.iter().enumerate() {
+            self.view(worker, eye.pos)?.for_each_word(|start, word| {
+                bits::ones(word).for_each(|bit| take(&[Run::new(number, Pos { x: start.x + bit as i32, ..start }, 1)]));
+            });
+        }
         Ok(())
     }
 }

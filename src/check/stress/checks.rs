@@ -99,7 +99,10 @@ fn kernels(engine: &mut Engine, Case { grid, rules, .. }: &Case, dice: &mut Dice
     );
     engine.kernel = Some(Kernel::Scan);
     let (scanned, mut tally) = (engine.views(grid, rules, &observers)?, Tally::default());
-    for (isa, kernel) in Isa::available().flat_map(|isa| [(isa, Kernel::Scan), (isa, Kernel::Lanes)]).skip(1) {
+    for (isa, kernel) in Isa::available()
+        .flat_map(|isa| [Kernel::Scan, Kernel::Beams, Kernel::Lanes].map(|kernel| (isa, kernel)))
+        .skip(1)
+    {
         (engine.isa, engine.kernel) = (isa, Some(kernel));
         for ((view, expected), observer) in
             engine.views(grid, rules, &observers)?.iter().zip(scanned.iter()).zip(&observers)

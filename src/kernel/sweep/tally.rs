@@ -1,4 +1,4 @@
-//! Counts, for every cell, the planes that have its bit set.
+//! Counts, for every cell, the sparse planes that have its bit set.
 //!
 //! Each tile collects sixteen planes and then adds them with carry-save adders to counters that are stored a binary
 //! digit to a vector, so a plane costs about two operations for 512 cells.
@@ -6,8 +6,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use super::sheet::{Sheet, Tiles};
-use super::sparse::{Shift, Sparse, Tile};
+use super::sheet::Sheet;
+use super::sparse::Plane;
+use super::tile::{Counts, Shift, Tile, add, spell_out};
 use crate::grid::Step;
 use crate::kernel::simd::{Aligned, Isa, dispatch};
 
@@ -26,14 +27,14 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    /// Starts counts that stay within `most` for the standable cells in `tiles`. Returns whether there are any.
-    pub fn start(&mut self, sheet: &Sheet, tiles: &Tiles, most: usize, from_one: bool) -> bool {
-        self.digits = (most.ilog2() as usize + 1).max(4);
+    /// Starts counts that fit in `digits` for the standable cells of the sheet's block.
+    pub fn start(&mut self, sheet: &Sheet, digits: usize, from_one: bool) {
+        self.digits = digits.max(4);
         self.slots.clear();
         self.slots.resize(sheet.len, (UNCOUNTED, 0));
         self.len = 0;
-        for tile in tiles.iter().map(|(column, row)| sheet.number(column, row)) {
-            if sheet.standable.get::<Tile>()[tile] != [0; 16] {
+        for tile in sheet.block.iter().map(|(column, row)| sheet.number(column, row)) {
+            if sheet.has_standable(tile) {
                 self.slots[tile].0 = self.len as u32;
                 // An odd size spreads the tiles over all cache sets.
                 self.len += (BATCH + self.digits) | 1;
@@ -44,11 +45,10 @@ impl Tally {
             slot[BATCH..].fill([0; 16]);
             slot[BATCH] = [if from_one { !0 } else { 0 }; 16];
         }
-        self.len > 0
     }
 
     /// Counts the walks of `plane` that are not in `except` and end, by `step`, on a standable cell.
-    pub fn add(&mut self, isa: Isa, sheet: &Sheet, step: Step, plane: &Sparse, except: Option<&Sparse>) {
+    pub fn add(&mut self, isa: Isa, sheet: &Sheet, step: Step, plane: &Plane, except: Option<&Plane>) {
         let ends = (!sheet.plain).then(|| (Shift::new(step, sheet.rows), sheet.standable.get()));
         let except = except.map(|plane| plane.words.get());
         match (except, ends) {
@@ -59,11 +59,8 @@ impl Tally {
     }
 
     /// The counts of one tile, row by row, with zero for cells that are not standable.
-    pub fn finish(&mut self, isa: Isa, sheet: &Sheet, tile: usize, counts: &mut [[u32; 32]; 16]) -> bool {
+    pub fn finish(&mut self, isa: Isa, sheet: &Sheet, tile: usize, counts: &mut Counts) {
         let (start, waiting) = self.slots[tile];
-        if start == UNCOUNTED {
-            return false;
-        }
         let vectors = &mut self.vectors.take::<Tile>(self.len)[start as usize..][..BATCH + self.digits];
         vectors[waiting as usize..BATCH].fill([0; 16]);
         let standable = &sheet.standable.get::<Tile>()[tile];
@@ -71,11 +68,10 @@ impl Tally {
             add_batch(simd, vectors);
             spell_out(simd, &vectors[BATCH..], standable, counts);
         });
-        true
     }
 
     #[inline(always)]
-    fn collect<S: Simd>(&mut self, simd: S, plane: &Sparse, except: Option<&[Tile]>, ends: Option<(Shift, &[u32])>) {
+    fn collect<S: Simd>(&mut self, simd: S, plane: &Plane, except: Option<&[Tile]>, ends: Option<(Shift, &[u32])>) {
         let (vectors, words) = (self.vectors.take::<Tile>(self.len), plane.words.get::<Tile>());
         let (slots, size) = (&mut self.slots[..], BATCH + self.digits);
         for &tile in plane.tiles() {
@@ -126,29 +122,7 @@ fn add_batch<S: Simd>(simd: S, vectors: &mut [Tile]) {
 fn add_pairs<S: Simd, const PAIRS: usize>(simd: S, vectors: &mut [u32x16<S>; BATCH], digit: &mut Tile) {
     let mut sum = u32x16::simd_from(simd, *digit);
     for pair in 0..PAIRS {
-        let (a, b) = (vectors[2 * pair], vectors[2 * pair + 1]);
-        vectors[pair] = (a & b) | (sum & (a ^ b));
-        sum ^= a ^ b;
+        vectors[pair] = add(&mut sum, vectors[2 * pair], vectors[2 * pair + 1]);
     }
     *digit = sum.into();
-}
-
-/// Turns binary digits into one number for each cell.
-#[inline(always)]
-fn spell_out<S: Simd>(simd: S, digits: &[Tile], standable: &Tile, counts: &mut [[u32; 32]; 16]) {
-    let left = u32x16::simd_from(simd, std::array::from_fn::<u32, 16, _>(|x| 1 << x));
-    let (columns, zero) = ([left, left << 16], u32x16::splat(simd, 0));
-    for (row, counts) in counts.iter_mut().enumerate() {
-        let (mut sums, mut weight) = ([zero; 2], u32x16::splat(simd, 1));
-        for digit in digits {
-            let bits = u32x16::splat(simd, digit[row] & standable[row]);
-            for (sum, column) in sums.iter_mut().zip(columns) {
-                *sum = (bits & column).simd_eq(zero).select(*sum, *sum | weight);
-            }
-            weight += weight;
-        }
-        for (sum, half) in sums.into_iter().zip(counts.as_chunks_mut::<16>().0) {
-            *half = sum.into();
-        }
-    }
 }

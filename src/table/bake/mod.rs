@@ -1,7 +1,7 @@
 //! Baking: eight tiles of observers to a task, and the records handed on in order.
 
 mod by_lanes;
-mod by_scan;
+mod by_runs;
 mod packer;
 
 use std::collections::BTreeMap;
@@ -10,14 +10,14 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use self::by_lanes::ByLanes;
-use self::by_scan::ByScan;
+use self::by_runs::ByRuns;
 use self::packer::Packer;
 use super::format::{FOOTER_LEN, Header, Tile, Tiles, Writer};
 use super::{Error, Result, Table};
-use crate::batch::{Worker, cost};
+use crate::batch::Worker;
 use crate::kernel::lanes::{LANES, MAX_RADIUS};
 use crate::rules::{Eye, Sight};
-use crate::{Engine, Grid, Kernel, Rules, Shape};
+use crate::{Engine, Grid, Rules, Shape};
 
 /// The tiles that fill one pass of lanes.
 const GROUP: usize = LANES / 64;
@@ -96,7 +96,7 @@ impl<'g> Bake<'g> {
     pub fn to_table(&self, engine: &mut Engine) -> Result<Table<'static>> {
         let (mut bytes, limit) = (Vec::new(), engine.memory_limit());
         let (mut writer, mut len) = (Writer::new(&mut bytes, &self.header, self.grid)?, 0);
-        self.records(engine, engine.kernel, &self.tiles(), |_, record| {
+        self.records(engine, &self.tiles(), |_, record| {
             len += record.len() as u64;
             if len > limit {
                 return Err(crate::Error::TooLarge { what: "the table", bytes: len.into(), limit }.into());
@@ -118,7 +118,7 @@ impl<'g> Bake<'g> {
             if occupied.len() <= 512 { occupied.clone() } else { (0..512).map(spread).collect() };
         sample.sort_unstable();
         let (start, mut bytes) = (Instant::now(), 0);
-        self.records(engine, engine.kernel, &sample, |_, record| {
+        self.records(engine, &sample, |_, record| {
             bytes += record.len();
             Ok(())
         })?;
@@ -141,7 +141,7 @@ impl<'g> Bake<'g> {
         out: impl Write + Send,
     ) -> Result<()> {
         let (mut writer, mut next) = (Writer::new(out, &self.header, self.grid)?, self.header.tiles.start);
-        self.records(engine, engine.kernel, fresh, |tile, record| {
+        self.records(engine, fresh, |tile, record| {
             (next..tile).try_for_each(|tile| Ok::<_, Error>(writer.push(old(tile)?)?))?;
             next = tile + 1;
             Ok(writer.push(record)?)
@@ -154,18 +154,17 @@ impl<'g> Bake<'g> {
     pub(super) fn records(
         &self,
         engine: &mut Engine,
-        kernel: Option<Kernel>,
         tiles: &[usize],
         take: impl FnMut(usize, &[u8]) -> Result<()> + Send,
     ) -> Result<()> {
         if self.eye.radius > MAX_RADIUS {
-            engine.afford("the baker's scratch space", ByScan::bytes(self) * engine.threads() as u128)?;
+            engine.afford("the baker's scratch space", ByRuns::bytes(self) * engine.threads() as u128)?;
         }
         let groups = self.groups(tiles);
         let queue = Mutex::new(Queue { take, next: 0, waiting: BTreeMap::new(), failure: None });
         let tasks = groups.iter().enumerate();
         let outcome = engine.run_with(tiles.len() as u64, tasks, Baker::default, |worker, baker, (turn, group)| {
-            let baked = baker.bake(worker, kernel, self, group)?;
+            let baked = baker.bake(worker, self, group)?;
             queue.lock().unwrap_or_else(PoisonError::into_inner).hand_in(turn, baked)?;
             worker.advance(group.len())
         });
@@ -220,40 +219,34 @@ impl<F: FnMut(usize, &[u8]) -> Result<()>> Queue<F> {
 #[derive(Default)]
 struct Baker {
     by_lanes: ByLanes,
-    by_scan: ByScan,
+    by_runs: ByRuns,
     packer: Packer,
     /// The size of the last task's records, which the next one's will be near.
     last_len: usize,
 }
 
 impl Baker {
-    fn bake(
-        &mut self,
-        worker: &mut Worker,
-        kernel: Option<Kernel>,
-        bake: &Bake,
-        group: &[usize],
-    ) -> crate::Result<Baked> {
+    fn bake(&mut self, worker: &mut Worker, bake: &Bake, group: &[usize]) -> crate::Result<Baked> {
         let (grid, tiles, radius) = (bake.grid, Tiles::of(&bake.grid.frame), bake.eye.radius);
         let homes: Vec<Tile> =
             group.iter().map(|&tile| tiles.tile(tile)).filter(|tile| tile.standable(grid) != 0).collect();
         let observers: u32 = homes.iter().map(|tile| tile.standable(grid).count_ones()).sum();
-        // The scan covers only the half of a view that is stored.
-        let lanes_pay = || cost::lanes(worker.isa, radius, LANES) < u64::from(observers) * cost::scan(radius) / 2;
+        // Runs cover only the half of a view that is stored.
         let use_lanes =
-            radius <= MAX_RADIUS && observers > 0 && kernel.map_or_else(lanes_pay, |kernel| kernel == Kernel::Lanes);
+            observers > 0 && worker.costs(grid, &bake.sight).lanes_pay(radius, 1, observers as usize * 2 / 3);
         if use_lanes {
             self.by_lanes.cast(worker, bake, &homes);
         }
+        let isa = worker.isa;
         let mut baked = Baked { bytes: Vec::with_capacity(self.last_len * 3 / 2), records: Vec::new() };
         for &number in group {
             let (home, start) = (tiles.tile(number), baked.bytes.len());
             if let Some(slot) = homes.iter().position(|&occupied| occupied == home) {
-                let mut pack = |away: Tile, block: &_| self.packer.push(worker.isa, bake, home, away, block);
+                let mut pack = |away: Tile, block: &_| self.packer.push(isa, bake, home, away, block);
                 if use_lanes {
                     self.by_lanes.drain(bake, slot, home, &mut pack);
                 } else {
-                    self.by_scan.cast(worker.isa, worker.meter, &mut worker.scratch.solo, bake, home, &mut pack)?;
+                    self.by_runs.cast(worker, bake, home, &mut pack)?;
                 }
                 self.packer.record.finish(number, &mut baked.bytes);
             }

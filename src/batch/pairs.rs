@@ -3,6 +3,7 @@
 use super::Engine;
 use crate::grid::Pos;
 use crate::kernel::line::{Line, Tie};
+use crate::kernel::simd::dispatch;
 use crate::rules::{Eye, Sight};
 use crate::{Grid, Observer, Point, Result, Rules};
 
@@ -73,32 +74,39 @@ impl Engine {
         pairs: &[(impl Copy + Into<Observer> + Sync, impl Copy + Into<Point> + Sync)],
     ) -> Result<Vec<bool>> {
         let sight = Sight::for_pairs(grid.frame, rules)?;
-        self.answer_pairs(&sight, pairs, |eye, to| Ok(is_seen(grid, &sight, eye, to)))
+        self.answer_pairs(
+            &sight,
+            pairs,
+            #[inline(always)]
+            |eye, to| is_seen(grid, &sight, eye, to),
+        )
     }
 
-    /// Checks every pair, and then asks `answer` about each on the workers.
+    /// Asks `answer` about each pair on the workers.
     pub(crate) fn answer_pairs(
         &mut self,
         sight: &Sight,
         pairs: &[(impl Copy + Into<Observer> + Sync, impl Copy + Into<Point> + Sync)],
-        answer: impl Fn(&Eye, Pos) -> Result<bool> + Sync,
+        answer: impl Fn(&Eye, Pos) -> bool + Sync,
     ) -> Result<Vec<bool>> {
         const CHUNK: usize = 2048;
-        let locate = |&(from, to)| Ok((sight.eye(Into::into(from))?, sight.frame.locate(Into::into(to))?));
-        let check = |(index, pair)| locate(pair).map(drop).map_err(|cause: crate::Error| cause.in_list("pair", index));
-        pairs.iter().enumerate().try_for_each(check)?;
+        // The error is always about the first bad pair, whichever worker meets one.
+        let check = |(index, &(from, to))| {
+            let ends = sight.eye(Into::into(from)).and(sight.frame.locate(Into::into(to)));
+            ends.map(drop).map_err(|cause| cause.in_list("pair", index))
+        };
         let mut answers = vec![false; pairs.len()];
-        self.run(
-            pairs.len() as u64,
-            pairs.chunks(CHUNK).zip(answers.chunks_mut(CHUNK)),
-            |worker, (pairs, answers)| {
-                for (pair, seen) in pairs.iter().zip(answers) {
-                    let (eye, to) = locate(pair)?;
-                    *seen = answer(&eye, to)?;
+        let tasks = pairs.chunks(CHUNK).zip(answers.chunks_mut(CHUNK));
+        self.run(pairs.len() as u64, tasks, |worker, (part, answers)| {
+            let (sight, mut all_sound) = (*sight, true);
+            dispatch!(worker.isa, _ => for (&(from, to), seen) in part.iter().zip(answers) {
+                match sight.eye_if_sound(from.into()).zip(sight.frame.find(to.into())) {
+                    Some((eye, to)) => *seen = answer(&eye, to),
+                    None => all_sound = false,
                 }
-                worker.advance(pairs.len())
-            },
-        )?;
+            });
+            if all_sound { worker.advance(part.len()) } else { pairs.iter().enumerate().try_for_each(check) }
+        })?;
         Ok(answers)
     }
 }

@@ -202,7 +202,7 @@ impl<'a> View<'a> {
         self.window.corner.y.max(0)..self.window.end().y.min(self.frame.height)
     }
 
-    /// For each of `rows`, at least 32 cells from `x`, which may be up to 31 left of the window but not right of it.
+    /// For each of `rows`, at least 48 cells from `x`, which may be up to 31 left of the window but not right of it.
     #[inline(always)]
     pub(crate) fn column(&self, x: i32, rows: std::ops::Range<i32>) -> impl Iterator<Item = u64> {
         let (Window { corner, width, stride, .. }, bytes) = (self.window, &self.bytes[..]);

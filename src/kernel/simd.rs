@@ -5,6 +5,9 @@
 
 use fearless_simd::{Fallback, Level};
 
+#[cfg(target_endian = "big")]
+compile_error!("gridsight reads the same vectors as bytes and as words, which needs a little-endian target");
+
 /// A set of vector instructions that this machine has. Results are the same on all of them.
 #[derive(Clone, Copy, Debug)]
 pub struct Isa {

@@ -13,6 +13,7 @@
 //! # Ok::<(), gridsight::Error>(())
 //! ```
 
+mod glow;
 mod live;
 mod shine;
 mod sums;

@@ -15,7 +15,7 @@ use crate::{Engine, Result};
 
 /// The fixed-point value of full light.
 pub(super) const FULL: f32 = (1 << 15) as f32;
-const BAND_ROWS: i32 = 32;
+pub(super) const BAND_ROWS: i32 = 64;
 
 /// Sixteen cells of a row, a channel at a time.
 pub(super) type Strip = [[i32; 16]; 3];

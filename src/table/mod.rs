@@ -76,6 +76,8 @@ pub struct Table<'a> {
     sight: Sight,
     /// The range of the pairs that are stored.
     radius: i32,
+    /// Pairs fewer than this many rows and columns apart are quicker to walk than to look up.
+    nearest_looked_up: i32,
 }
 
 impl<'a> Table<'a> {
@@ -98,6 +100,7 @@ impl<'a> Table<'a> {
     }
 
     /// The rules that it was baked with.
+    #[inline]
     pub fn rules(&self) -> &Rules {
         &self.sight.rules
     }
@@ -125,11 +128,15 @@ impl<'a> Table<'a> {
         save(path.as_ref(), |out| self.write(out))
     }
 
-    #[inline(always)]
     fn record(&self, tile: usize) -> Result<&[u8]> {
+        self.intact_record(tile).map_or_else(|| self.file.record(tile), Ok)
+    }
+
+    #[inline(always)]
+    fn intact_record(&self, tile: usize) -> Option<&[u8]> {
         match self.patches.get(tile) {
-            Some(Some(patch)) => Ok(patch),
-            _ => self.file.record(tile),
+            Some(Some(patch)) => Some(patch),
+            _ => self.file.intact_record(tile),
         }
     }
 }
@@ -144,7 +151,8 @@ impl<'a> TryFrom<Shard<'a>> for Table<'a> {
             return Err(Error::Shards(format!("this is only shard {number} of {count}: merge them all first")));
         }
         let sight = Sight::for_pairs(file.grid.frame, &file.header.rules)?;
-        Ok(Table { radius: sight.typical_eye()?.radius, sight, file, patches: Vec::new() })
+        let nearest_looked_up = if file.len() > query::CACHED_BYTES { query::STEPS_IN_A_COLD_LOOK_UP } else { 0 };
+        Ok(Table { radius: sight.typical_eye()?.radius, nearest_looked_up, sight, file, patches: Vec::new() })
     }
 }
 

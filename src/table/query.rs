@@ -12,18 +12,29 @@ use super::{Result, Table};
 use crate::batch::{Costs, is_seen};
 use crate::grid::Pos;
 use crate::rules::Eye;
-use crate::{Cover, Engine, Error, Matrix, Observer, Point, View};
+use crate::{Cover, Engine, Matrix, Observer, Point, View};
 
 /// Nanoseconds for one look-up, to set against [`Costs`].
-const LOOK_UP_COST: u64 = 6;
+const LOOK_UP_COST: u64 = 25;
+/// In a larger table, a look-up at random waits for memory several times, and a walk of so many steps takes no longer.
+pub(super) const CACHED_BYTES: usize = 16 << 20;
+pub(super) const STEPS_IN_A_COLD_LOOK_UP: i32 = 256;
 
 impl Table<'_> {
     /// Whether `from` [`sees`](crate::sees) `to`, with its own radius and cone if it has them.
     ///
     /// Pairs that are not stored, beyond the baked radius or with an end that cannot be stood on, are worked out.
-    #[inline]
+    #[inline(always)]
     pub fn sees(&self, from: impl Into<Observer>, to: impl Into<Point>) -> Result<bool> {
-        self.answer(&self.sight.eye(from.into())?, self.sight.frame.locate(to.into())?)
+        let (from, to) = (from.into(), to.into());
+        let ends = self.sight.frame.find(from.at).zip(self.sight.frame.find(to));
+        let is_plain = from.radius.is_none() && from.cone.is_none();
+        match ends.filter(|_| is_plain) {
+            Some((pos, to)) => self
+                .look_up(pos, to)
+                .map_or_else(|| self.work_out(&Eye { pos, radius: self.radius, ..Eye::default() }, to), Ok),
+            None => self.check_and_answer(from, to),
+        }
     }
 
     /// Whether the first of each pair sees the second.
@@ -33,12 +44,12 @@ impl Table<'_> {
         pairs: &[(impl Copy + Into<Observer> + Sync, impl Copy + Into<Point> + Sync)],
     ) -> Result<Vec<bool>> {
         let damage = OnceLock::new();
-        let answers = engine.answer_pairs(&self.sight, pairs, |eye, to| {
-            self.answer(eye, to).map_err(|error| {
-                damage.get_or_init(|| error);
-                Error::Cancelled
-            })
-        });
+        let answers = engine.answer_pairs(
+            &self.sight,
+            pairs,
+            #[inline(always)]
+            |eye, to| self.answer(eye, to).unwrap_or_else(|error| damage.set(error).is_ok()),
+        );
         damage.into_inner().map_or_else(|| Ok(answers?), Err)
     }
 
@@ -89,26 +100,51 @@ impl Table<'_> {
         cover.near(self.grid(), self.rules(), near.into(), reach, |_, from, to| self.matrix(engine, from, to))
     }
 
-    #[inline(always)]
-    fn answer(&self, eye: &Eye, to: Pos) -> Result<bool> {
-        let (grid, sight) = (self.grid(), &self.sight);
-        let step = sight.frame.step(eye.pos, to);
-        if !sight.reaches(eye, sight.sector(eye).as_ref(), step) {
-            return Ok(false);
-        }
-        let is_baked = eye.radius <= self.radius || sight.range(self.radius).contains(step);
-        if !is_baked || grid.solid.get(eye.pos) || grid.solid.get(to) {
-            return Ok(self.work_out(eye, to));
-        }
-        let (tiles, a, b) = (Tiles::of(&sight.frame), Tile::holding(eye.pos), Tile::holding(to));
-        let in_order = tiles.number(a.0) <= tiles.number(b.0);
-        let ((home, own), (away, other)) = std::hint::select_unpredictable(in_order, (a, b), (b, a));
-        let seen = Record(self.record(tiles.number(home))?).sees(away.row - home.row, away.column, own, other);
-        seen.ok_or_else(|| self.file.damage(tiles.number(home), "makes no sense"))
+    #[inline(never)]
+    fn check_and_answer(&self, from: Observer, to: Point) -> Result<bool> {
+        self.answer(&self.sight.eye(from)?, self.sight.frame.locate(to)?)
     }
 
+    #[inline(always)]
+    fn answer(&self, eye: &Eye, to: Pos) -> Result<bool> {
+        if eye.radius != self.radius || !eye.cone.is_all_round() {
+            let step = self.sight.frame.step(eye.pos, to);
+            if !self.sight.reaches(eye, self.sight.sector(eye).as_ref(), step) {
+                return Ok(false);
+            } else if !self.sight.range(self.radius).contains(step) {
+                return Ok(is_seen(self.grid(), &self.sight, eye, to));
+            }
+        }
+        self.look_up(eye.pos, to).map_or_else(|| self.work_out(eye, to), Ok)
+    }
+
+    /// The answer under the baked rules, unless the pair is not looked up or its record is damaged.
+    #[inline(always)]
+    fn look_up(&self, from: Pos, to: Pos) -> Option<bool> {
+        let frame = &self.sight.frame;
+        if self.rules().radius.is_some() && !self.sight.range(self.radius).contains(frame.step(from, to)) {
+            return Some(false);
+        } else if !self.is_looked_up(from, to) {
+            return None;
+        }
+        let [home, away] = Tile::in_order(from, to);
+        let ((home, own), (away, other)) = (Tile::holding(home), Tile::holding(away));
+        Record(self.intact_record(Tiles::of(frame).number(home))?).sees(away.row - home.row, away.column, own, other)
+    }
+
+    #[inline(always)]
+    fn is_looked_up(&self, from: Pos, to: Pos) -> bool {
+        let is_far = || (from.x - to.x).abs().max((from.y - to.y).abs()) >= self.nearest_looked_up;
+        (self.nearest_looked_up == 0 || is_far()) && !self.grid().solid.get(from) && !self.grid().solid.get(to)
+    }
+
+    /// What is left to do when there is no look-up.
     #[inline(never)]
-    fn work_out(&self, eye: &Eye, to: Pos) -> bool {
-        is_seen(self.grid(), &self.sight, eye, to)
+    fn work_out(&self, eye: &Eye, to: Pos) -> Result<bool> {
+        if !self.is_looked_up(eye.pos, to) {
+            return Ok(is_seen(self.grid(), &self.sight, eye, to));
+        }
+        let home = Tiles::of(&self.sight.frame).number(Tile::holding(Tile::in_order(eye.pos, to)[0]).0);
+        self.record(home).and_then(|_| Err(self.file.damage(home, "makes no sense")))
     }
 }

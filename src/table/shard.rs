@@ -72,6 +72,10 @@ impl<'a> Shard<'a> {
         self.header.tiles.clone().try_for_each(|tile| self.record(tile).map(drop))
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.bytes.get().len()
+    }
+
     pub(super) fn check_index(&self) -> Result<()> {
         let bytes = self.bytes.get();
         if u32_at(bytes, bytes.len() - 4) != Some(crc32fast::hash(&bytes[self.index_start..bytes.len() - FOOTER_LEN])) {
@@ -94,14 +98,18 @@ impl<'a> Shard<'a> {
     }
 
     /// The bytes of a tile's record, which are none if nothing can stand there.
-    #[inline(always)]
     pub(super) fn record(&self, tile: usize) -> Result<&[u8]> {
+        self.intact_record(tile).ok_or_else(|| self.damage(tile, "fails its checksum"))
+    }
+
+    /// The same without the error, which is slow to carry through a tight loop.
+    #[inline(always)]
+    pub(super) fn intact_record(&self, tile: usize) -> Option<&[u8]> {
         let (bytes, slot) = (self.bytes.get(), tile - self.header.tiles.start);
-        let end = |slot: usize| usize::try_from(u64_at(bytes, self.index_start + 8 * slot)?).ok();
-        match end(slot).zip(end(slot + 1)).and_then(|(start, end)| bytes.get(start..end)) {
-            Some(record) if self.checked[slot].load(Ordering::Relaxed) || self.admit(tile, record) => Ok(record),
-            _ => Err(self.damage(tile, "fails its checksum")),
-        }
+        let ends = bytes.get(self.index_start + 8 * slot..)?.first_chunk::<16>()?;
+        let end = |at| usize::try_from(u64_at(ends, at)?).ok();
+        let record = bytes.get(end(0)?..end(8)?)?;
+        (self.checked[slot].load(Ordering::Relaxed) || self.admit(tile, record)).then_some(record)
     }
 
     #[cold]

@@ -47,7 +47,7 @@ impl<W: Write> Writer<W> {
 /// The `N` bytes from `at`, if there are that many.
 #[inline(always)]
 fn bytes_at<const N: usize>(bytes: &[u8], at: usize) -> Option<[u8; N]> {
-    bytes.get(at..)?.first_chunk().copied()
+    bytes.get(at..at.checked_add(N)?)?.try_into().ok()
 }
 
 #[inline(always)]

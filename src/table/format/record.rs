@@ -13,6 +13,8 @@
 //!
 //! Bits for cells that cannot be stood on, and for pairs out of range, mean nothing.
 
+use std::hint::select_unpredictable;
+
 use super::{Tile, u32_at, u64_at};
 use crate::grid::bits;
 
@@ -35,23 +37,20 @@ impl Record<'_> {
     /// Whether cell number `own` of the record's tile sees cell `other` of the tile `down` rows below, in `column`.
     #[inline(always)]
     pub fn sees(self, down: i32, column: i32, own: usize, other: usize) -> Option<bool> {
+        // Which kind of entry and row it is cannot be foreseen, so those that need no word read the record's first.
         let entry = self.entry(down, column)?;
-        if entry <= ALL {
-            return Some(entry == ALL);
-        }
-        let block = self.0.get(((entry >> 1) as usize).checked_mul(8)?..)?;
-        let (row, bit) = if entry & 1 == 0 { (other, own) } else { (own, other) };
-        let (mixed, flags) = (u64_at(block, 0)?, u64_at(block, 8)?);
-        if mixed >> row & 1 == 0 {
-            return Some(flags >> row & 1 != 0);
-        }
-        let words_so_far = ((mixed & flags) << (63 - row)).count_ones() as usize;
-        Some(u64_at(block, 8 + 8 * words_so_far)? >> bit & 1 != 0)
+        let block = ((entry >> 1) as usize).checked_mul(8)?;
+        let (row, bit) = select_unpredictable(entry & 1 == 0, (other, own), (own, other));
+        let [mixed, flags] = self.0.get(block..)?.as_chunks().0.first_chunk()?.map(u64::from_le_bytes);
+        let (mixed, flags) = select_unpredictable(entry <= ALL, (0, u64::from(entry) << row), (mixed, flags));
+        let (is_mixed, words_so_far) = (mixed >> row & 1 != 0, ((mixed & flags) << (63 - row)).count_ones() as usize);
+        let word = u64_at(self.0, select_unpredictable(is_mixed, block + 8 + 8 * words_so_far, 0))?;
+        Some(select_unpredictable(is_mixed, word >> bit, flags >> row) & 1 != 0)
     }
 
     /// The tiles of which the record's own, `home`, sees anything.
     pub fn tiles_seen(self, home: Tile) -> impl Iterator<Item = Tile> {
-        let spans = (0..).map_while(move |down| Some((down, self.span(down)?)));
+        let spans = (0..u32_at(self.0, 4).unwrap_or(0) as i32).map_while(move |down| Some((down, self.span(down)?)));
         spans.flat_map(move |(down, (first, len, _))| {
             let entries = (first..first + len).map_while(move |column| Some((column, self.entry(down, column)?)));
             entries.filter(|&(_, entry)| entry != NONE).map(move |(column, _)| Tile { row: home.row + down, column })
@@ -60,18 +59,18 @@ impl Record<'_> {
 
     #[inline(always)]
     fn entry(self, down: i32, column: i32) -> Option<u32> {
-        match self.span(down) {
-            Some((first, len, start)) if ((column - first) as u32) < len as u32 => {
-                u32_at(self.0, (start as usize).checked_add((column - first) as usize)?.checked_mul(4)?)
-            }
-            _ => Some(NONE),
-        }
+        let (first, len, start) = self.span(down)?;
+        let is_listed = ((column - first) as u32) < len as u32;
+        let place = select_unpredictable(is_listed, start.wrapping_add((column - first) as u32), 0);
+        Some(select_unpredictable(is_listed, u32_at(self.0, (place as usize).checked_mul(4)?)?, NONE))
     }
 
     /// A row's first column, its number of entries, and their place in units of four bytes.
     #[inline(always)]
     fn span(self, down: i32) -> Option<(i32, i32, u32)> {
-        let span = u64_at(self.0, SPANS_START + 8 * down as usize).filter(|_| Some(down as u32) < u32_at(self.0, 4))?;
+        let is_listed = (down as u32) < u32_at(self.0, 4)?;
+        let span = u64_at(self.0, select_unpredictable(is_listed, SPANS_START + 8 * down as usize, 0))?;
+        let span = select_unpredictable(is_listed, span, 0);
         Some((i32::from(span as u16), i32::from((span >> 16) as u16), (span >> 32) as u32))
     }
 }

@@ -1,5 +1,7 @@
 //! The 8×8 tiles that a table is cut into.
 
+use std::hint::select_unpredictable;
+
 use crate::Grid;
 use crate::grid::{Frame, Pos};
 
@@ -18,6 +20,14 @@ impl Tile {
     #[inline(always)]
     pub fn holding(pos: Pos) -> (Tile, usize) {
         (Tile { row: pos.y >> 3, column: pos.x >> 3 }, ((pos.x & 7) << 3 | pos.y & 7) as usize)
+    }
+
+    /// Two cells, with the one whose tile stores their pair first.
+    #[inline(always)]
+    pub fn in_order(a: Pos, b: Pos) -> [Pos; 2] {
+        let rank = |pos: Pos| (pos.y >> 3) << 16 | pos.x >> 3;
+        let is_ordered = rank(a) <= rank(b);
+        [select_unpredictable(is_ordered, a, b), select_unpredictable(is_ordered, b, a)]
     }
 
     #[inline(always)]

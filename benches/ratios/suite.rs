@@ -58,6 +58,12 @@ impl Suite {
         });
     }
 
+    /// The least time on a map of the job with this name, or of those named `name/…`.
+    pub fn fastest(&self, map: &str, name: &str) -> Option<f64> {
+        let is_named = |job: &str| job.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        self.best.get(map)?.iter().filter(|(job, _)| is_named(job)).map(|(_, &time)| time).reduce(f64::min)
+    }
+
     pub fn report(&self, rows: &[Row]) -> ExitCode {
         let gate: f64 =
             std::env::var("GRIDSIGHT_GATE").map_or(0.0, |share| share.parse().expect("the gate is a number"));
@@ -65,15 +71,12 @@ impl Suite {
         println!("\nGeometric means over the maps, on {isa}.\n");
         println!("| Job | ns, ours | ns, rival | Ratio | Worst map | Floor |\n|---|--:|--:|--:|--:|--:|");
         for row in rows {
-            let pairs: Vec<(f64, f64)> = self.best.values().filter_map(|jobs| contest(jobs, row)).collect();
-            if pairs.is_empty() {
+            let contest = |map: &String| self.fastest(map, &row.ours).zip(self.fastest(map, &row.rivals));
+            let (ours, rivals): (Vec<f64>, Vec<f64>) = self.best.keys().filter_map(contest).unzip();
+            let Some(worst) = ours.iter().zip(&rivals).map(|(ours, rival)| rival / ours).reduce(f64::min) else {
                 continue;
-            }
-            let mean = |pick: fn(&(f64, f64)) -> f64| {
-                (pairs.iter().map(|pair| pick(pair).ln()).sum::<f64>() / pairs.len() as f64).exp()
             };
-            let (ours, rival) = (mean(|pair| pair.0), mean(|pair| pair.1));
-            let worst = pairs.iter().map(|(ours, rival)| rival / ours).fold(f64::MAX, f64::min);
+            let (ours, rival) = (geometric_mean(&ours), geometric_mean(&rivals));
             let floor = if row.needs_wide_vectors && isa != "avx512" { row.floor / 2.0 } else { row.floor };
             let shown = if floor > 0.0 { format!("{floor}×") } else { String::new() };
             println!("| {} | {ours:.1} | {rival:.1} | {:.2}× | {worst:.2}× | {shown} |", row.title, rival / ours);
@@ -89,10 +92,6 @@ impl Suite {
     }
 }
 
-/// Our time and the best rival's on one map, if both were run.
-fn contest(jobs: &BTreeMap<String, f64>, row: &Row) -> Option<(f64, f64)> {
-    let is_rival =
-        |name: &str| name.strip_prefix(&row.rivals).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    let rival = jobs.iter().filter(|(name, _)| is_rival(name)).map(|(_, &time)| time).reduce(f64::min)?;
-    Some((*jobs.get(&row.ours)?, rival))
+pub fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }

@@ -74,7 +74,7 @@ impl<P: Planes> Tree<'_, P> {
     /// Counts every step whose slope is strictly between those of `low` and `high`.
     fn between(&mut self, low: &Walks<P::Plane>, high: &Walks<P::Plane>) -> Result<()> {
         // Each turn recurses on the side of the longer step, whose subtree is shallow, and loops on the other.
-        let (mut new_low, mut new_high): (Option<Walks<P::Plane>>, Option<Walks<P::Plane>>) = (None, None);
+        let (mut new_low, mut new_high) = (None, None);
         loop {
             let (low, high) = (new_low.as_ref().unwrap_or(low), new_high.as_ref().unwrap_or(high));
             let Some(middle) = self.mediant(low, high) else { break };

@@ -63,5 +63,4 @@ pub use rules::{Algorithm, Cone, Diagonals, Observer, Rules, Shape};
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/tables.md")]
 #[doc = include_str!("../docs/light-and-fog.md")]
-#[doc = include_str!("../docs/polygons.md")]
 struct ExamplesInTheManual;

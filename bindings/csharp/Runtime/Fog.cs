@@ -42,26 +42,27 @@ namespace Gridsight
         }
 
         /// <summary>Writes every cell's <see cref="Visibility"/>, row by row.</summary>
-        public void Texture(int team, byte[] cells) => Check(Native.gs_fog_texture(this, team, cells, Capacity(cells)));
+        public void Texture(int team, byte[] cells) =>
+            Check(Native.gs_fog_texture(this, team, ref First(cells), Capacity(cells)));
 
         /// <summary>Lists the cells that came into view in the last update, and returns how many.</summary>
         public int Revealed(int team, ref Point[] cells)
         {
-            var status = Native.gs_fog_revealed(this, team, cells, Capacity(cells), out var count);
+            var status = Native.gs_fog_revealed(this, team, ref First(cells), Capacity(cells), out var count);
             return Grew(status, ref cells, count) ? Revealed(team, ref cells) : (int)count;
         }
 
         /// <summary>Lists the cells that went out of view in the last update, and returns how many.</summary>
         public int Hidden(int team, ref Point[] cells)
         {
-            var status = Native.gs_fog_hidden(this, team, cells, Capacity(cells), out var count);
+            var status = Native.gs_fog_hidden(this, team, ref First(cells), Capacity(cells), out var count);
             return Grew(status, ref cells, count) ? Hidden(team, ref cells) : (int)count;
         }
 
         /// <summary>Lists the enemies that a team sees or remembers, and returns how many.</summary>
         public int Sightings(int team, ref Sighting[] enemies)
         {
-            var status = Native.gs_fog_sightings(this, team, enemies, Capacity(enemies), out var count);
+            var status = Native.gs_fog_sightings(this, team, ref First(enemies), Capacity(enemies), out var count);
             return Grew(status, ref enemies, count) ? Sightings(team, ref enemies) : (int)count;
         }
 

@@ -39,7 +39,8 @@ namespace Gridsight
         }
 
         /// <summary>Writes the light on every cell, row by row.</summary>
-        public void Levels(Colour[] levels) => Check(Native.gs_lights_levels(engine, this, levels, Capacity(levels)));
+        public void Levels(Colour[] levels) =>
+            Check(Native.gs_lights_levels(engine, this, ref First(levels), Capacity(levels)));
 
         protected override bool ReleaseHandle() { Native.gs_lights_free(handle); return true; }
     }

@@ -44,7 +44,7 @@ namespace Gridsight
         /// <summary>Lists the cells of a shot and returns how many. A blocked one ends short of its target.</summary>
         public int Shot(Observer from, Point to, ref Point[] path, Rules rules = default(Rules))
         {
-            var status = Native.gs_shot(this, ref rules, ref from, to, path, Capacity(path), out var count);
+            var status = Native.gs_shot(this, ref rules, ref from, to, ref First(path), Capacity(path), out var count);
             return Grew(status, ref path, count) ? Shot(from, to, ref path, rules) : (int)count;
         }
 

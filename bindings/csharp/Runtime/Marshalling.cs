@@ -17,6 +17,9 @@ namespace Gridsight
             throw new GridsightException(status, Encoding.UTF8.GetString(bytes.ToArray()));
         }
 
+        /// <summary>Pins a buffer on every runtime. Mono walks the whole of an [Out] array after each call.</summary>
+        public static ref T First<T>(T[] buffer) => ref (buffer?.Length > 0 ? buffer : Spare<T>.One)[0];
+
         public static UIntPtr Capacity(Array buffer) => (UIntPtr)(buffer?.Length ?? 0);
 
         /// <summary>The length of the first <paramref name="count"/> items, which must be there.</summary>
@@ -43,5 +46,8 @@ namespace Gridsight
             if (path.IndexOf('\0') >= 0) throw new ArgumentException("A path cannot hold a zero.", nameof(path));
             return Encoding.UTF8.GetBytes(path + "\0");
         }
+
+        /// <summary>Stands in for a buffer with no room, so nothing is ever written to it.</summary>
+        static class Spare<T> { public static readonly T[] One = new T[1]; }
     }
 }

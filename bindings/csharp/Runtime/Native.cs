@@ -3,7 +3,7 @@ using System.Runtime.InteropServices;
 
 namespace Gridsight
 {
-    /// <summary>The functions of gridsight.h. Every array is blittable, so it is pinned and never copied.</summary>
+    /// <summary>The functions of gridsight.h. A buffer to fill is passed as its first item.</summary>
     internal static class Native
     {
 #if UNITY_IOS && !UNITY_EDITOR
@@ -36,24 +36,24 @@ namespace Gridsight
         public static extern Status gs_mask_size(Map grid, Mask mask, UIntPtr count, out UIntPtr size);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_fov(Engine engine, Map grid, ref Rules rules, Observer[] observers,
-            UIntPtr count, Mask mask, [Out] byte[] seen, UIntPtr capacity);
+            UIntPtr count, Mask mask, ref byte seen, UIntPtr capacity);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_fov(Engine engine, Map grid, ref Rules rules, ref Observer observer,
-            UIntPtr one, Mask mask, [Out] byte[] seen, UIntPtr capacity);
+            UIntPtr one, Mask mask, ref byte seen, UIntPtr capacity);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_fov_union(Engine engine, Map grid, ref Rules rules, Observer[] observers,
-            UIntPtr count, [Out] byte[] seen, UIntPtr capacity);
+            UIntPtr count, ref byte seen, UIntPtr capacity);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_sees(Map grid, ref Rules rules, ref Observer from, Point to, out byte seen);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_shot(Map grid, ref Rules rules, ref Observer from, Point to,
-            [Out] Point[] path, UIntPtr capacity, out UIntPtr count);
+            ref Point path, UIntPtr capacity, out UIntPtr count);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_matrix(Engine engine, Map grid, ref Rules rules, Observer[] observers,
-            UIntPtr observerCount, Point[] targets, UIntPtr targetCount, [Out] byte[] seen, UIntPtr capacity);
+            UIntPtr observerCount, Point[] targets, UIntPtr targetCount, ref byte seen, UIntPtr capacity);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_exposure(Engine engine, Map grid, ref Rules rules, int radius,
-            [Out] uint[] counts, UIntPtr capacity);
+            ref uint counts, UIntPtr capacity);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_table_bake(Engine engine, Map grid, ref Rules rules, int radius,
@@ -67,7 +67,7 @@ namespace Gridsight
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_table_save(Table table, byte[] path);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Status gs_table_to_bytes(Table table, [Out] byte[] bytes, UIntPtr capacity,
+        public static extern Status gs_table_to_bytes(Table table, ref byte bytes, UIntPtr capacity,
             out UIntPtr count);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_table_grid(Table table, out IntPtr grid);
@@ -75,7 +75,7 @@ namespace Gridsight
         public static extern Status gs_table_sees(Table table, ref Observer from, Point to, out byte seen);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_table_sees_pairs(Engine engine, Table table, Observer[] observers,
-            Point[] targets, UIntPtr count, [Out] byte[] seen, UIntPtr capacity);
+            Point[] targets, UIntPtr count, ref byte seen, UIntPtr capacity);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_table_update(Engine engine, Table table, Map grid);
 
@@ -99,7 +99,7 @@ namespace Gridsight
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_lights_level(LightMap lights, Point at, out Colour level);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Status gs_lights_levels(Engine engine, LightMap lights, [Out] Colour[] levels,
+        public static extern Status gs_lights_levels(Engine engine, LightMap lights, ref Colour levels,
             UIntPtr capacity);
 
         [DllImport(Library, CallingConvention = C)]
@@ -123,15 +123,15 @@ namespace Gridsight
         [DllImport(Library, CallingConvention = C)]
         public static extern Status gs_fog_visibility(Fog fog, int team, Point at, out Visibility visibility);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Status gs_fog_texture(Fog fog, int team, [Out] byte[] texture, UIntPtr capacity);
+        public static extern Status gs_fog_texture(Fog fog, int team, ref byte texture, UIntPtr capacity);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Status gs_fog_revealed(Fog fog, int team, [Out] Point[] cells, UIntPtr capacity,
+        public static extern Status gs_fog_revealed(Fog fog, int team, ref Point cells, UIntPtr capacity,
             out UIntPtr count);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Status gs_fog_hidden(Fog fog, int team, [Out] Point[] cells, UIntPtr capacity,
+        public static extern Status gs_fog_hidden(Fog fog, int team, ref Point cells, UIntPtr capacity,
             out UIntPtr count);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Status gs_fog_sightings(Fog fog, int team, [Out] Sighting[] sightings, UIntPtr capacity,
+        public static extern Status gs_fog_sightings(Fog fog, int team, ref Sighting sightings, UIntPtr capacity,
             out UIntPtr count);
     }
 }

@@ -31,7 +31,7 @@ namespace Gridsight
         {
             Prefix(observers, count);
             var pairs = Prefix(targets, count);
-            Check(Native.gs_table_sees_pairs(engine, this, observers, targets, pairs, seen, Capacity(seen)));
+            Check(Native.gs_table_sees_pairs(engine, this, observers, targets, pairs, ref First(seen), Capacity(seen)));
         }
 
         /// <summary>Makes it the table of a changed map, redoing only what the changes affect.</summary>
@@ -42,9 +42,9 @@ namespace Gridsight
 
         public byte[] ToBytes()
         {
-            Check(Native.gs_table_to_bytes(this, null, Capacity(null), out var size));
-            var bytes = new byte[checked((int)size)];
-            Check(Native.gs_table_to_bytes(this, bytes, size, out size));
+            byte[] bytes = null;
+            Grew(Native.gs_table_to_bytes(this, ref First(bytes), Capacity(bytes), out var size), ref bytes, size);
+            Check(Native.gs_table_to_bytes(this, ref First(bytes), size, out size));
             return bytes;
         }
 

@@ -106,7 +106,7 @@ static void refusals(void) {
     GsGrid *grid;
     GsEngine *small;
     GsMask whole = {GS_WHOLE_MAP, GS_MASK_BYTES};
-    uint8_t out[16];
+    uint8_t out[16] = {0};
     uint32_t counts[8];
     size_t size;
     bool seen;

@@ -3,68 +3,93 @@
 use crate::grid::bits::{self, WORD};
 use crate::kernel::lanes;
 use crate::kernel::simd::dispatch;
-use crate::rules::{Eye, Sight};
-use crate::{Cone, Isa, Shape};
+use crate::rules::{Eye, Sector, Sectors, Sight};
+use crate::{Cone, Isa};
 
-/// The last cone's mask, which the next observer often shares. Hexes need one for each kind of row.
+/// How many masks are drawn side by side.
+const GROUP: usize = 64;
+
+/// The masks of one pass. Observers in a row with the same cone share one, or on hexes one for each kind of row.
 #[derive(Default)]
 pub(super) struct Stencils {
-    masks: [Vec<u64>; 2],
+    /// The first eye that has each mask, and the mask that each eye has.
+    owners: Vec<Eye>,
+    numbers: Vec<usize>,
+    masks: Vec<u64>,
 }
 
 impl Stencils {
     /// Clears the cells outside each eye's cone, in views of `radius` that lie end to end.
     pub fn apply(&mut self, isa: Isa, sight: &Sight, radius: i32, eyes: &[Eye], views: &mut [u8]) {
-        let views = views.as_chunks_mut::<8>().0.chunks_exact_mut(lanes::view_bytes(radius) / 8);
-        let (is_hex, is_triangle) = (sight.frame.tiling.is_hex(), sight.rules.shape == Shape::Triangle);
-        let mut drawn: [Option<(Cone, u32)>; 2] = [None; 2];
-        dispatch!(isa, _ => for (eye, view) in eyes.iter().zip(views) {
-            let kind = usize::from(is_hex && eye.pos.y % 2 == 1);
-            let wanted = Some((eye.cone, if is_triangle { eye.nominal_radius } else { 0 }));
-            if drawn[kind] != wanted {
-                draw(sight, radius, eye, &mut self.masks[kind]);
-                drawn[kind] = wanted;
+        let (words, mut latest) = (lanes::view_bytes(radius) / 8, [(None, 0); 2]);
+        self.owners.clear();
+        self.numbers.clear();
+        self.numbers.extend(eyes.iter().map(|eye| {
+            let latest = &mut latest[usize::from(sight.frame.tiling.is_hex() && eye.pos.y % 2 == 1)];
+            let outline = Some((eye.cone, sight.cut_radius(eye)));
+            if latest.0 != outline {
+                *latest = (outline, self.owners.len());
+                self.owners.push(*eye);
             }
-            for (word, mask) in view.iter_mut().zip(&self.masks[kind]) {
-                *word = (u64::from_le_bytes(*word) & mask).to_le_bytes();
+            latest.1
+        }));
+        self.masks.resize(self.owners.len() * words, 0);
+        dispatch!(isa, _ => {
+            for (owners, masks) in self.owners.chunks(GROUP).zip(self.masks.chunks_mut(GROUP * words)) {
+                draw(sight, radius, owners, masks);
+            }
+            for (view, number) in views.as_chunks_mut::<8>().0.chunks_exact_mut(words).zip(&self.numbers) {
+                for (word, mask) in view.iter_mut().zip(&self.masks[number * words..]) {
+                    *word = (u64::from_le_bytes(*word) & mask).to_le_bytes();
+                }
             }
         });
     }
 }
 
+/// Draws a mask for each of up to [`GROUP`] eyes. Every inner loop is over the eyes, and has no branch.
 #[inline(always)]
-fn draw(sight: &Sight, radius: i32, eye: &Eye, mask: &mut Vec<u64>) {
-    let (words, side) = (lanes::view_bytes(radius) / 8, 2 * radius + 1);
-    mask.resize(words + 1, 0);
-    let Some(sector) = sight.sector(eye) else { return mask.fill(!0) };
-    // How far row `y` has slid is `(y + shifted) / 2` on hexes.
-    let lean = |y| sight.frame.tiling.lean(y);
-    let (shifted, slides) = (lean(eye.pos.y + 1) - lean(eye.pos.y), lean(2));
-    let (mut word, mut bit) = (0, 0);
-    for top in (-radius..radius + 1).step_by(8) {
-        let (mut lefts, mut ends) = ([0; 8], [0; 8]);
-        for row in 0..8 {
-            let y = top + row as i32;
-            let ((left, right), middle) = (sector.enclosed(y), radius + slides * ((y + shifted) >> 1));
-            (lefts[row], ends[row]) = (middle + left, middle + right + 1);
+fn draw(sight: &Sight, radius: i32, eyes: &[Eye], masks: &mut [u64]) {
+    let (count, side, tiling) = (eyes.len().min(GROUP), 2 * radius + 1, sight.frame.tiling);
+    let (mut sectors, mut shifted, mut flips, mut all_round) =
+        (Sectors::<GROUP>::EMPTY, [0; GROUP], [0; GROUP], [0; GROUP]);
+    let (mut cones, mut cut_radii) = ([Cone::ALL_ROUND; GROUP], [0; GROUP]);
+    for (lane, eye) in eyes[..count].iter().enumerate() {
+        (cones[lane], cut_radii[lane]) = (eye.cone, sight.cut_radius(eye).unwrap_or(0));
+        shifted[lane] = tiling.lean(eye.pos.y + 1) - tiling.lean(eye.pos.y);
+        all_round[lane] = if eye.cone.is_all_round() { !0 } else { 0 };
+    }
+    let is_cut = sight.cut_radius(&eyes[0]).is_some();
+    for lane in 0..count {
+        sectors.set(lane, Sector::new(cones[lane], tiling, is_cut.then_some(cut_radii[lane])));
+        flips[lane] = if sectors.get(lane).inverted { !0 } else { 0 };
+    }
+    let (words, own) = (masks.len() / count, (side * side / 2) as usize);
+    let mut finish = |word: usize, cells: &[u64; GROUP]| {
+        let own = u64::from(word == own / 64) << (own % 64);
+        for (lane, mask) in masks.chunks_exact_mut(words).take(count).enumerate() {
+            mask[word] = (cells[lane] ^ flips[lane]) | all_round[lane] | own;
         }
-        for (left, end) in lefts.into_iter().zip(ends).take((radius + 1 - top) as usize) {
-            let mut x = 0;
-            while x < side {
-                let len = (side - x).min(WORD as i32);
-                let before = |column: i32| bits::low((column - x).max(0).min(len) as usize);
-                let cells = before(end) & !before(left);
-                word |= cells << (bit % 64);
-                mask[bit / 64] = word;
-                if bit % 64 + len as usize >= 64 {
-                    word = cells >> (64 - bit % 64);
-                }
-                (x, bit) = (x + len, bit + len as usize);
+    };
+    let (mut filling, mut spilt, mut bit, slides) = ([0; GROUP], [0; GROUP], 0, tiling.lean(2));
+    for y in -radius..radius + 1 {
+        for x in (0..side).step_by(WORD) {
+            let len = (side - x).min(WORD as i32);
+            for lane in 0..count {
+                // On hexes, row `y` has slid by `(y + shifted) / 2`.
+                let ((left, right), middle) =
+                    (sectors.get(lane).enclosed(y), radius + slides * ((y + shifted[lane]) >> 1));
+                let before = |column: i32| bits::low((middle + column - x).max(0).min(len) as usize);
+                let cells = before(right + 1) & !before(left);
+                filling[lane] |= cells << (bit % 64);
+                spilt[lane] = cells >> 1 >> (63 - bit % 64);
             }
+            if bit % 64 + len as usize >= 64 {
+                finish(bit / 64, &filling);
+                filling = spilt;
+            }
+            bit += len as usize;
         }
     }
-    mask[bit / 64] = word;
-    let (flip, own) = (if sector.inverted { !0 } else { 0 }, bit / 2);
-    mask.iter_mut().for_each(|word| *word ^= flip);
-    mask[own / 64] |= 1 << (own % 64);
+    finish(bit / 64, &filling);
 }

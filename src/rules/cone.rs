@@ -92,22 +92,21 @@ pub(crate) struct Sector {
 
 impl Sector {
     /// The cone, made a triangle if `cut_radius` is given. The cone must not be all round.
+    #[inline(always)]
     pub fn new(cone: Cone, tiling: Tiling, cut_radius: Option<u32>) -> Self {
         let half = cone.arc / 2.0 + SLACK;
         let inverted = half >= 90.0;
-        let (sin, cos) = cone.facing.to_radians().sin_cos();
-        let (half_sin, half_cos) = half.to_radians().sin_cos();
+        let ((sin, cos), (half_sin, half_cos)) = (sin_cos(cone.facing), sin_cos(half));
         let sign = if inverted { -1.0 } else { 1.0 };
         // Each normal is the facing turned by a right angle less the half arc.
-        let edge = |turn: f64| {
-            let normal = [cos * half_sin - turn * sin * half_cos, sin * half_sin + turn * cos * half_cos];
-            HalfPlane::new(tiling, normal.map(|n| sign * n), 0.0)
-        };
-        let cut = cut_radius.map_or(HalfPlane::EVERYWHERE, |radius| {
-            let depth = (f64::from(radius) + 0.5) * (cone.arc / 2.0).to_radians().cos();
-            HalfPlane::new(tiling, [-cos, -sin], depth + SLACK)
-        });
-        Sector { sides: [edge(1.0), edge(-1.0), cut], inverted }
+        let left = [sign * (cos * half_sin - sin * half_cos), sign * (sin * half_sin + cos * half_cos)];
+        let right = [sign * (cos * half_sin + sin * half_cos), sign * (sin * half_sin - cos * half_cos)];
+        let mut sides = [HalfPlane::new(tiling, left, 0.0), HalfPlane::new(tiling, right, 0.0), HalfPlane::EVERYWHERE];
+        if let Some(radius) = cut_radius {
+            let cos_without_slack = half_cos + half_sin * SLACK.to_radians();
+            sides[2] = HalfPlane::new(tiling, [-cos, -sin], (f64::from(radius) + 0.5) * cos_without_slack + SLACK);
+        }
+        Sector { sides, inverted }
     }
 
     /// The first and last step `x` that the sides enclose in row `y`. It has no branch, so loops over it vectorise.
@@ -154,4 +153,53 @@ impl Sector {
     pub fn contains(&self, step: Step) -> bool {
         self.row(step.y).iter().any(|span| span.contains(&step.x))
     }
+}
+
+/// Up to `N` sectors, stored a field to an array so that loops over them vectorise.
+pub(crate) struct Sectors<const N: usize> {
+    sides: [[[f64; N]; 3]; 3],
+    inverted: [bool; N],
+}
+
+impl<const N: usize> Sectors<N> {
+    pub const EMPTY: Self = Sectors { sides: [[[0.0; N]; 3]; 3], inverted: [false; N] };
+
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, sector: Sector) {
+        for ([slope, left, right], side) in self.sides.iter_mut().zip(sector.sides) {
+            (slope[index], left[index], right[index]) = (side.slope, side.left, side.right);
+        }
+        self.inverted[index] = sector.inverted;
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Sector {
+        let side = |[slope, left, right]: &[[f64; N]; 3]| HalfPlane {
+            slope: slope[index],
+            left: left[index],
+            right: right[index],
+        };
+        Sector {
+            sides: [side(&self.sides[0]), side(&self.sides[1]), side(&self.sides[2])],
+            inverted: self.inverted[index],
+        }
+    }
+}
+
+/// The sine and cosine of 0 to 360 degrees, to within 10⁻¹⁴. Unlike the system's, they vectorise and are the same on
+/// every machine.
+#[inline(always)]
+fn sin_cos(degrees: f64) -> (f64, f64) {
+    // Taylor's series for an eighth of the angle, which is then doubled three times.
+    let eighth = degrees.to_radians() / 8.0;
+    let (mut sin, mut cos) = (1.0, 1.0);
+    for even in [16.0, 14.0, 12.0, 10.0, 8.0, 6.0, 4.0, 2.0] {
+        sin = 1.0 - sin * (eighth * eighth * (1.0 / (even * (even + 1.0))));
+        cos = 1.0 - cos * (eighth * eighth * (1.0 / (even * (even - 1.0))));
+    }
+    sin *= eighth;
+    for _ in 0..3 {
+        (sin, cos) = (2.0 * sin * cos, (cos - sin) * (cos + sin));
+    }
+    (sin, cos)
 }

@@ -6,7 +6,7 @@ mod sight;
 mod wedge;
 
 pub use cone::Cone;
-pub(crate) use cone::Sector;
+pub(crate) use cone::{Sector, Sectors};
 pub(crate) use range::{Metric, Range};
 pub(crate) use sight::{Eye, Sight};
 pub(crate) use wedge::Wedge;

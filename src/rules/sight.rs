@@ -2,7 +2,7 @@
 
 use super::{Algorithm, Cone, Diagonals, Metric, Observer, Range, Rules, Sector, Shape};
 use crate::grid::{Frame, Pos, Step};
-use crate::{Error, Point, Result};
+use crate::{Error, Point, Result, Tiling};
 
 /// An observer on a map, with the rules' defaults filled in.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -104,8 +104,18 @@ impl Sight {
     /// What the eye's cone keeps, unless that is everything.
     #[inline(always)]
     pub fn sector(&self, eye: &Eye) -> Option<Sector> {
-        let cut_radius = (self.rules.shape == Shape::Triangle).then_some(eye.nominal_radius);
-        (!eye.cone.is_all_round()).then(|| Sector::new(eye.cone, self.frame.tiling, cut_radius))
+        // Out of line, so that callers with no cone stay small.
+        #[inline(never)]
+        fn lay(cone: Cone, tiling: Tiling, cut_radius: Option<u32>) -> Sector {
+            Sector::new(cone, tiling, cut_radius)
+        }
+        (!eye.cone.is_all_round()).then(|| lay(eye.cone, self.frame.tiling, self.cut_radius(eye)))
+    }
+
+    /// The radius that places the far side of the eye's triangle, if it has one.
+    #[inline(always)]
+    pub fn cut_radius(&self, eye: &Eye) -> Option<u32> {
+        (self.rules.shape == Shape::Triangle).then_some(eye.nominal_radius)
     }
 
     /// Whether `step` is inside the eye's range and `sector`, which is its own.

@@ -13,7 +13,8 @@ use crate::suite::{Suite, geometric_mean};
 const KINDS: [Kind; 7] = [Kind::Empty, Kind::Pillars, Kind::City, Kind::Caves, Kind::Rooms, Kind::Noise, Kind::Maze];
 const RADII: [Option<u32>; 7] = [Some(3), Some(12), Some(24), Some(48), Some(64), Some(128), None];
 const SIZES: [usize; 5] = [1, 8, 50, 500, 100_000];
-const KERNELS: [Option<Kernel>; 4] = [None, Some(Kernel::Scan), Some(Kernel::Beams), Some(Kernel::Lanes)];
+const KERNELS: [Option<Kernel>; 5] =
+    [None, Some(Kernel::Fan), Some(Kernel::Scan), Some(Kernel::Beams), Some(Kernel::Lanes)];
 /// A choice of kernel that costs more than this is listed.
 const TOLERANCE: f64 = 1.2;
 
@@ -46,7 +47,7 @@ pub fn run(suite: &mut Suite) {
 }
 
 /// Nanoseconds for each observer by each of [`KERNELS`]. They take turns, so that noise falls on all alike.
-fn race(site: &Site, radius: Option<u32>, size: usize) -> [f64; 4] {
+fn race(site: &Site, radius: Option<u32>, size: usize) -> [f64; KERNELS.len()] {
     let rules = Rules::unlimited().with_radius(radius);
     // Small batches go through many observers, so that no branch is learnt by heart.
     let observers: Vec<_> = site.observers.iter().copied().cycle().take(size.max(400)).collect();

@@ -1,6 +1,7 @@
 //! Rough costs in nanoseconds, which choose between kernels. They never change an answer.
 
 use super::Kernel;
+use crate::kernel::fan;
 use crate::kernel::lanes::{LANES, MAX_RADIUS};
 use crate::rules::{Eye, Sight};
 use crate::{Algorithm, Grid, Isa};
@@ -17,13 +18,17 @@ pub(crate) struct Costs {
     forced: Option<Kernel>,
     /// [`Grid::mean_gap`].
     gap: usize,
+    /// How many tenths of the time on a map of long walls a scan takes on this one.
+    clutter: u64,
+    is_hex: bool,
 }
 
 impl Costs {
     #[inline]
     pub fn new(isa: Isa, forced: Option<Kernel>, grid: &Grid, sight: &Sight) -> Self {
         let forced = if sight.rules.algorithm == Algorithm::Shadowcast { forced } else { Some(Kernel::Scan) };
-        Costs { isa, forced, gap: grid.mean_gap() }
+        let clutter = 10 + (30.0 * grid.scatter().powi(2)) as u64;
+        Costs { isa, forced, gap: grid.mean_gap(), clutter, is_hex: grid.tiling().is_hex() }
     }
 
     /// Whether `count` observers that do not go through lanes should go through beams, and not the scan. Without
@@ -34,9 +39,16 @@ impl Costs {
         self.forced.map_or(pays, |kernel| kernel == Kernel::Beams && count > 0)
     }
 
+    /// Whether one of `count` views that do not go through lanes should come from the fan.
+    #[inline]
+    pub fn fan_pays(self, radius: i32, count: usize) -> bool {
+        let pays = || self.fan(radius) < self.runs(radius, count);
+        !self.is_hex && radius <= fan::MAX_RADIUS && self.forced.map_or_else(pays, |kernel| kernel == Kernel::Fan)
+    }
+
     /// Whether `passes` of lanes are the way to do what otherwise takes the runs of so many `views`.
     pub fn lanes_pay(self, radius: i32, passes: usize, views: usize) -> bool {
-        let pays = || passes as u64 * self.lanes(radius, LANES) < views as u64 * self.far(radius, LANES) * 2 / 3;
+        let pays = || passes as u64 * self.lanes(radius, LANES) < views as u64 * self.runs(radius, LANES) * 2 / 3;
         radius <= MAX_RADIUS && self.forced.map_or_else(pays, |kernel| kernel == Kernel::Lanes)
     }
 
@@ -75,17 +87,28 @@ impl Costs {
         gains.max().map(|(_, radius)| radius)
     }
 
-    /// One of `count` views by the scan or by beams. Walls end most views long before a large radius does.
+    /// One of `count` views without lanes.
     fn far(self, radius: i32, count: usize) -> u64 {
+        if self.fan_pays(radius, count) { self.fan(radius) } else { self.runs(radius, count) }
+    }
+
+    #[inline]
+    fn fan(self, radius: i32) -> u64 {
+        50 + 7 * radius as u64 + (radius as u64).pow(2) * (1 + self.isa.slowdown()) / 2
+    }
+
+    /// One of `count` views by the scan or by beams. Walls end most views long before a large radius does.
+    #[inline]
+    fn runs(self, radius: i32, count: usize) -> u64 {
         let depth = (radius as u64).min(self.gap.pow(2) as u64 / 2);
-        let scan = 100 + 34 * depth.min(32) + 20 * depth.min(128);
+        let scan = 200 + 36 * depth.min(128) * self.clutter / 10;
         if self.beams_pay(count, true) { scan * 2 / 3 } else { scan }
     }
 
     /// One pass of lanes with `count` observers.
     fn lanes(self, radius: i32, count: usize) -> u64 {
         let side = 2 * radius as u64 + 1;
-        let shared = 400 + side.pow(2) * 4 + side.pow(3) / 16;
+        let shared = 250 + side.pow(2) * 4 + side.pow(3) / 16;
         shared * self.isa.slowdown() + count as u64 * (6 + side.pow(2) / 120)
     }
 }

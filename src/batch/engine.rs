@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
+use super::Costs;
 use super::worker::{Meter, Scratch, Worker};
-use crate::{Error, Isa, Result};
+use crate::rules::Sight;
+use crate::{Error, Grid, Isa, Result};
 
 /// A way to compute sight. All give the same answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,7 +16,9 @@ use crate::{Error, Isa, Result};
 pub enum Kernel {
     /// One pair at a time, for matrices.
     Line,
-    /// One observer at a time.
+    /// One observer at a time on squares, up to a radius of 55.
+    Fan,
+    /// One observer at a time, at any range.
     Scan,
     /// 64 observers at a time, at any range.
     Beams,
@@ -26,7 +30,7 @@ pub enum Kernel {
 
 impl Kernel {
     /// Every kernel.
-    pub const ALL: [Kernel; 5] = [Kernel::Line, Kernel::Scan, Kernel::Beams, Kernel::Lanes, Kernel::Sweep];
+    pub const ALL: [Kernel; 6] = [Kernel::Line, Kernel::Fan, Kernel::Scan, Kernel::Beams, Kernel::Lanes, Kernel::Sweep];
 }
 
 /// How far a job has come, in units of its own.
@@ -130,6 +134,11 @@ impl Engine {
     /// How many threads share a job.
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(rayon::current_num_threads)
+    }
+
+    #[inline]
+    pub(crate) fn costs(&self, grid: &Grid, sight: &Sight) -> Costs {
+        Costs::new(self.isa, self.kernel, grid, sight)
     }
 
     pub(crate) fn memory_limit(&self) -> u64 {

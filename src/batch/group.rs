@@ -64,11 +64,12 @@ impl Group {
         chunk: &mut Chunk,
     ) -> Result<()> {
         let (isa, sight, frame) = (costs.isa, &batch.sight, &batch.sight.frame);
-        if batch.grids.len() > 1 || !costs.beams_pay(eyes.len() - first, true) {
+        let is_fanned = |slot: usize| costs.fan_pays(eyes[slot].radius, eyes.len());
+        if batch.grids.len() > 1 || !costs.beams_pay(eyes.len() - first, true) || is_fanned(first) {
             return Ok(());
         }
         let (mut slots, mut members, mut count, mut cells) = ([0; Run::GROUP], [Eye::default(); Run::GROUP], 0, 0);
-        for slot in (first..eyes.len()).filter(|&slot| chunk.is_missing(slot)).take(Run::GROUP) {
+        for slot in (first..eyes.len()).filter(|&slot| chunk.is_missing(slot) && !is_fanned(slot)).take(Run::GROUP) {
             let side = 2 * eyes[slot].radius + 1;
             cells += side.min(frame.width) as usize * side.min(frame.height) as usize;
             if cells > MOST_CELLS {

@@ -29,7 +29,7 @@ impl Views {
     }
 
     /// What observer number `index` sees.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Option<View<'_>> {
         (index < self.len).then(|| self.chunks[index / self.chunk_len].get(self.frame?, index % self.chunk_len))?
     }
@@ -52,7 +52,8 @@ impl Engine {
     pub fn fov(&mut self, grid: &Grid, rules: &Rules, observer: impl Into<Observer>) -> Result<View<'_>> {
         let sight = Sight::for_views(grid.frame, rules)?;
         let eye = sight.eye(observer.into())?;
-        Ok(self.scratch[0].solo.view(self.isa, grid, &sight, &eye))
+        let costs = self.costs(grid, &sight);
+        Ok(self.scratch[0].solo.view(costs, grid, &sight, &eye))
     }
 
     /// What each observer sees. To keep memory flat, use [`for_each_view`](Self::for_each_view).
@@ -161,7 +162,7 @@ impl Engine {
                 }
                 if chunk.is_missing(slot) {
                     worker.meter.pause_for(sight, eye)?;
-                    chunk.keep(slot, &solo.view(worker.isa, batch.grid(part.start + slot), sight, eye));
+                    chunk.keep(slot, &solo.view(costs, batch.grid(part.start + slot), sight, eye));
                 }
             }
             worker.advance(part.len())

@@ -9,6 +9,7 @@ use super::engine::Watcher;
 use super::group::Group;
 use super::{Batch, Costs, Kernel, Progress};
 use crate::kernel::canvas::Canvas;
+use crate::kernel::fan::Fan;
 use crate::kernel::ray_fit;
 use crate::kernel::runs::{Collector, Run};
 use crate::kernel::scan::{Scanner, Sink};
@@ -32,6 +33,7 @@ pub(crate) struct Scratch {
 /// The kernels that take one observer at a time.
 #[derive(Default)]
 pub(crate) struct Solo {
+    fan: Fan,
     scanner: Scanner,
     pub canvas: Canvas,
 }
@@ -42,8 +44,11 @@ impl Solo {
         cast(&mut self.scanner, isa, grid, sight, eye, sink);
     }
 
-    pub fn view(&mut self, isa: Isa, grid: &Grid, sight: &Sight, eye: &Eye) -> View<'_> {
-        self.canvas.draw(&grid.frame, eye, |brush| cast(&mut self.scanner, isa, grid, sight, eye, brush))
+    pub fn view(&mut self, costs: Costs, grid: &Grid, sight: &Sight, eye: &Eye) -> View<'_> {
+        if costs.fan_pays(eye.radius, 1) {
+            return self.fan.view(costs.isa, grid, sight, eye);
+        }
+        self.canvas.draw(&grid.frame, eye, |brush| cast(&mut self.scanner, costs.isa, grid, sight, eye, brush))
     }
 }
 
@@ -108,7 +113,7 @@ impl Worker<'_> {
                 Some(view) => view,
                 None => {
                     self.meter.pause_for(&batch.sight, eye)?;
-                    solo.view(self.isa, batch.grid(index), &batch.sight, eye)
+                    solo.view(costs, batch.grid(index), &batch.sight, eye)
                 }
             };
             visit(index, eye, view);

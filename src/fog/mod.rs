@@ -173,7 +173,8 @@ impl Fog {
                 let observers: Vec<Observer> = units.iter().map(|(_, unit)| unit.observer).collect();
                 let (grid, observers) = (&tracker.grid, &observers[..]);
                 engine.store(&Batch::new(&grid, tracker.sight, &observers), views).expect("the units were checked");
-                dispatch!(engine.isa, simd => for ((_, unit), view) in units.iter().zip(views.iter()) {
+                dispatch!(engine.isa, simd => for (index, (_, unit)) in units.iter().enumerate() {
+                    let view = views.get(index).expect("each unit has a view");
                     teams[unit.team].count(simd, &view, adding);
                     touched.mark(&view, unit.team);
                 });
@@ -185,7 +186,7 @@ impl Fog {
         dispatch!(engine.isa, simd => for (patch, changed) in touched.drain() {
             bits::ones(changed).for_each(#[inline(always)] |team| teams[team].recount(simd, patch));
             for team in 0..teams.len() {
-                if (teams[team].allies & changed != 0 || realigned >> team & 1 != 0) && team::share(teams, team, patch) {
+                if (teams[team].allies & changed != 0 || realigned >> team & 1 != 0) && team::share(simd, teams, team, patch) {
                     sightings.clear_ghosts(&teams[team], patch);
                 }
             }
@@ -214,7 +215,8 @@ impl Fog {
         let Some(radius) = near.iter().map(|(_, eye)| eye.radius).max() else { return Ok(Vec::new()) };
         // Sight is symmetric, so one look back, as far as the farthest of them sees, answers for all.
         let (back, pairs) = (Eye { pos, radius, ..Eye::default() }, Sight { shows_walls: false, ..*sight });
-        let view = engine.scratch[0].solo.view(engine.isa, self.grid(), &pairs, &back);
+        let costs = engine.costs(self.grid(), &pairs);
+        let view = engine.scratch[0].solo.view(costs, self.grid(), &pairs, &back);
         Ok(near.into_iter().filter(|(_, eye)| view.has(eye.pos)).map(|(id, _)| UnitId(id)).collect())
     }
 }

@@ -1,7 +1,10 @@
 //! Patches of 32×8 cells, by which fog is stored and redone.
 
-use crate::View;
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
+
 use crate::grid::{Frame, Pos};
+use crate::{Point, View};
 
 pub(super) const WIDTH: i32 = 32;
 pub(super) const HEIGHT: i32 = 8;
@@ -22,7 +25,13 @@ impl Patches {
     }
 
     pub fn len(&self) -> usize {
-        ((self.frame.width + WIDTH - 1) / WIDTH * self.rows) as usize
+        (self.size().x / WIDTH * self.rows) as usize
+    }
+
+    /// The map's size, rounded up to whole patches.
+    #[inline(always)]
+    pub fn size(&self) -> Pos {
+        Pos { x: (self.frame.width + WIDTH - 1) / WIDTH * WIDTH, y: self.rows * HEIGHT }
     }
 
     #[inline(always)]
@@ -46,10 +55,25 @@ impl Patches {
         plane.as_flattened()[self.row(pos)] >> (pos.x % WIDTH) & 1 != 0
     }
 
-    /// The left edge of each column of patches that a view meets.
+    /// Appends some cells of a patch to `points`.
     #[inline(always)]
-    pub fn columns(view: &View) -> impl Iterator<Item = i32> + use<> {
-        (view.columns().start / WIDTH..(view.columns().end + WIDTH - 1) / WIDTH).map(|column| column * WIDTH)
+    pub fn list<S: Simd>(&self, simd: S, patch: usize, cells: Cells, points: &mut Vec<Point>) {
+        const AT_ONCE: usize = 16;
+        let (mut numbers, mut count) = ([0; 256 + 64], 0);
+        for (first, pair) in (0..=u8::MAX).step_by(64).zip(bytemuck::cast::<_, [u64; 4]>(cells)) {
+            let all = u8x64::from_fn(simd, |bit| bit as u8) + first;
+            all.compress(mask8x64::from_bitmask(simd, pair)).store_slice(&mut numbers[count..count + 64]);
+            count += pair.count_ones() as usize;
+        }
+        // Adding too many and dropping the rest spares a loop of unforeseeable length.
+        let (corner, len) = (self.corner(patch), points.len() + count);
+        for numbers in &numbers.as_chunks::<AT_ONCE>().0[..count.div_ceil(AT_ONCE)] {
+            points.extend(numbers.iter().map(|&number| {
+                self.frame
+                    .point(Pos { x: corner.x + i32::from(number) % WIDTH, y: corner.y + i32::from(number) / WIDTH })
+            }));
+        }
+        points.truncate(len);
     }
 }
 
@@ -68,7 +92,8 @@ impl Touched {
 
     #[inline(always)]
     pub fn mark(&mut self, view: &View, team: usize) {
-        for x in Patches::columns(view) {
+        for column in view.columns().start / WIDTH..(view.columns().end + WIDTH - 1) / WIDTH {
+            let x = column * WIDTH;
             let [top, bottom] = [view.rows().start, view.rows().end - 1].map(|y| self.patches.holding(Pos { x, y }));
             for patch in top..bottom + 1 {
                 if self.teams[patch] == 0 {

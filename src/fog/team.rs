@@ -22,9 +22,6 @@ pub enum Visibility {
     Visible = 2,
 }
 
-/// For each cell of one row of a patch, how many of the team's own units see it.
-type Counts = [u16; WIDTH as usize];
-
 /// One team's knowledge of the map, as of the last update.
 pub struct Team {
     pub(super) patches: Patches,
@@ -33,6 +30,7 @@ pub struct Team {
     /// A bit for each team whose sight it shares, its own included.
     pub(super) allies: u64,
     pub(super) wanted_allies: u64,
+    /// For each cell, row by row, how many of its own units see it.
     counts: Aligned,
     /// Where the counts are not zero.
     own: Vec<Cells>,
@@ -43,7 +41,7 @@ pub struct Team {
 }
 
 impl Team {
-    pub(super) const PATCH_BYTES: usize = HEIGHT as usize * size_of::<Counts>() + 3 * size_of::<Cells>();
+    pub(super) const PATCH_BYTES: usize = (WIDTH * HEIGHT) as usize * size_of::<u16>() + 3 * size_of::<Cells>();
 
     pub(super) fn new(patches: Patches, number: usize) -> Self {
         let [own, visible, explored] = [(); 3].map(|()| vec![Cells::default(); patches.len()]);
@@ -122,13 +120,16 @@ impl Team {
     /// Counts one unit's view in, or out.
     #[inline(always)]
     pub(super) fn count<S: Simd>(&mut self, simd: S, view: &View, adding: bool) {
-        let counts = self.counts.take::<Counts>(self.patches.len() * HEIGHT as usize);
+        let (pitch, rows) = (self.pitch(), view.rows());
+        let counts = self.counts.take::<u16>(pitch * self.patches.size().y as usize);
         let change = u16x32::splat(simd, if adding { 1 } else { u16::MAX });
-        for x in Patches::columns(view) {
-            let counts = &mut counts[self.patches.row(Pos { x, y: view.rows().start })..];
-            for (seen, counts) in view.column(x, view.rows()).zip(counts) {
-                let old = u16x32::simd_from(simd, *counts);
-                *counts = mask16x32::from_bitmask(simd, seen).select(old + change, old).into();
+        for x in view.columns().step_by(WIDTH as usize) {
+            let mut at = rows.start as usize * pitch + x as usize;
+            for seen in view.column(x, rows.clone()) {
+                let counts = &mut counts[at..at + WIDTH as usize];
+                let old = u16x32::from_slice(simd, counts);
+                mask16x32::from_bitmask(simd, seen).select(old + change, old).store_slice(counts);
+                at += pitch;
             }
         }
     }
@@ -141,10 +142,17 @@ impl Team {
 
     #[inline(always)]
     pub(super) fn recount<S: Simd>(&mut self, simd: S, patch: usize) {
-        let counts = &self.counts.get::<Counts>()[patch * HEIGHT as usize..];
-        for (own, counts) in self.own[patch].iter_mut().zip(counts) {
-            *own = u16x32::simd_from(simd, *counts).simd_ne(u16x32::splat(simd, 0)).to_bitmask() as u32;
+        let (pitch, corner, counts) = (self.pitch(), self.patches.corner(patch), self.counts.get::<u16>());
+        for (own, y) in self.own[patch].iter_mut().zip(corner.y as usize..) {
+            let counts = u16x32::from_slice(simd, &counts[y * pitch + corner.x as usize..][..WIDTH as usize]);
+            *own = counts.simd_ne(u16x32::splat(simd, 0)).to_bitmask() as u32;
         }
+    }
+
+    /// The counts in a row. Those to spare let a vector start at any cell, and keep rows out of each other's cache sets.
+    #[inline(always)]
+    fn pitch(&self) -> usize {
+        (self.patches.size().x + WIDTH) as usize
     }
 
     fn knowledge(&self, pos: Pos) -> Visibility {
@@ -158,7 +166,7 @@ impl Team {
 
 /// Gives a team what it and its allies see of a patch, and lists the differences. Returns whether any cell was revealed.
 #[inline(always)]
-pub(super) fn share(teams: &mut [Team], team: usize, patch: usize) -> bool {
+pub(super) fn share<S: Simd>(simd: S, teams: &mut [Team], team: usize, patch: usize) -> bool {
     let mut now = Cells::default();
     for ally in bits::ones(teams[team].allies) {
         now.iter_mut().zip(teams[ally].own[patch]).for_each(|(now, own)| *now |= own);
@@ -169,16 +177,8 @@ pub(super) fn share(teams: &mut [Team], team: usize, patch: usize) -> bool {
         return false;
     }
     team.explored[patch].iter_mut().zip(now).for_each(|(explored, now)| *explored |= now);
-    let (frame, corner) = (team.patches.frame, team.patches.corner(patch));
-    for (list, has, lacks) in [(&mut team.revealed, &now, &before), (&mut team.hidden, &before, &now)] {
-        // Two rows at a time make fewer loops of unforeseeable length.
-        for (y, (has, lacks)) in (0..).step_by(2).zip(has.chunks(2).zip(lacks.chunks(2))) {
-            let cells = u64::from(has[0] & !lacks[0]) | u64::from(has[1] & !lacks[1]) << WIDTH;
-            let point =
-                |bit| frame.point(Pos { x: corner.x + bit as i32 % WIDTH, y: corner.y + y + bit as i32 / WIDTH });
-            bits::ones(cells).for_each(|bit| list.push(point(bit)));
-        }
-    }
+    team.patches.list(simd, patch, std::array::from_fn(|y| now[y] & !before[y]), &mut team.revealed);
+    team.patches.list(simd, patch, std::array::from_fn(|y| before[y] & !now[y]), &mut team.hidden);
     team.revealed.len() > revealed
 }
 

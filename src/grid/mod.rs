@@ -47,6 +47,8 @@ pub struct Grid {
     counts: [usize; 4],
     /// The runs of cells that do not block, in all rows.
     gaps: usize,
+    /// [`Plane::count_corners`] of the blockers.
+    corners: usize,
 }
 
 impl Grid {
@@ -150,7 +152,9 @@ impl Grid {
         let old = self.cell(pos);
         let near = [0, 1].map(|x| Pos { x: pos.x + x, ..pos });
         self.gaps -= near.iter().filter(|&&pos| self.blocks.starts_gap(pos)).count();
+        self.corners -= self.blocks.corners_near(pos);
         self.blocks.set(pos, cell.blocks_sight());
+        self.corners += self.blocks.corners_near(pos);
         self.gaps += near.iter().filter(|&&pos| self.blocks.starts_gap(pos)).count();
         self.solid.set(pos, !cell.is_standable());
         self.counts[old as usize] -= 1;
@@ -200,6 +204,12 @@ impl Grid {
         (self.count(Cell::Floor) + self.count(Cell::Window)) / self.gaps.max(1)
     }
 
+    /// From 0 where blockers form long walls, to about 1 where each stands alone and so splits the light.
+    #[inline]
+    pub(crate) fn scatter(&self) -> f32 {
+        self.corners as f32 * (8.0 / 7.0) / self.gaps.max(1) as f32
+    }
+
     pub(crate) fn standable_count(&self) -> usize {
         self.count(Cell::Floor) + self.count(Cell::Bush)
     }
@@ -234,7 +244,7 @@ impl Grid {
         let bushes = blocks.count_with(&solid, |blocks, solid| blocks & !solid);
         let windows = blocks.count_with(&solid, |blocks, solid| !blocks & solid);
         let counts = [floors, frame.area() - floors - bushes - windows, bushes, windows];
-        Grid { frame, gaps: blocks.count_gaps(), blocks, solid, counts }
+        Grid { frame, gaps: blocks.count_gaps(), corners: blocks.count_corners(), blocks, solid, counts }
     }
 
     fn unpack<T: Clone>(&self, value: impl Fn(Cell) -> T) -> Array2<T> {

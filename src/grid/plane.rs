@@ -98,6 +98,19 @@ impl Plane {
         pairs.map(|(before, word)| (!word & (word << 1 | before >> 63)).count_ones() as usize).sum()
     }
 
+    /// How many set cells have clear ones to their right and below, leaving out every eighth column.
+    pub fn count_corners(&self) -> usize {
+        let below = self.rows[self.row_bytes..].as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
+        self.words().zip(below).map(|(word, below)| corners(word, below)).sum()
+    }
+
+    /// The part of that count that a change to this cell can alter.
+    pub fn corners_near(&self, pos: Pos) -> usize {
+        let (own, byte) = (self.row_bit(pos) / 8, |at| u64::from(*self.rows.get(at).unwrap_or(&!0)));
+        let above = own.checked_sub(self.row_bytes).map_or(0, |above| corners(byte(above), byte(own)));
+        above + corners(byte(own), byte(own + self.row_bytes))
+    }
+
     /// How many bits of `rows` are set once they are combined with `other`'s. Two set bits must give a clear one.
     pub fn count_with(&self, other: &Plane, combine: impl Fn(u64, u64) -> u64) -> usize {
         self.words().zip(other.words()).map(|(a, b)| combine(a, b).count_ones() as usize).sum()
@@ -107,4 +120,8 @@ impl Plane {
     fn words(&self) -> impl Iterator<Item = u64> {
         self.rows.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight))
     }
+}
+
+fn corners(cells: u64, below: u64) -> usize {
+    (cells & !(cells >> 1) & !below & 0x7f7f_7f7f_7f7f_7f7f).count_ones() as usize
 }

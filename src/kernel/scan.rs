@@ -1,15 +1,9 @@
 //! Shadowcasting for one observer, along rows, a word at a time.
 //!
 //! Shadowcasting usually walks half of its octants down columns. Here a whole quadrant goes row by row, so the map
-//! needs no transposed copy and the answer comes out as horizontal runs. In a quadrant, measure a direction by its
-//! slope x / y. The blocker at (x, y) casts the shadow of a diamond inscribed in it, which is the same shadow that it
-//! has in its octant:
+//! needs no transposed copy and the answer comes out as horizontal runs.
 //!
-//! ```text
-//! from  min((2x - 1) / 2y, 2x / (2y + 1))  to  max((2x + 1) / 2y, 2x / (2y - 1))
-//! ```
-//!
-//! A beam is an open interval of slopes that is still lit. In each row:
+//! A beam is an open interval of [slopes](super::shadow) that is still lit. In each row:
 //!
 //! ```text
 //! for each blocker that the beam touches, nearest first:
@@ -19,18 +13,13 @@
 //!
 //! On hexes, a quadrant whose rows each slide by half a cell is two sextants. Its mirror image gives the third.
 
+use super::shadow::{ONE, ceil, floor, shadow_end, shadow_start};
 use super::simd::{Isa, dispatch};
 use crate::Grid;
 use crate::grid::bits::{self, WORD};
 use crate::grid::{Pos, Step};
 use crate::rules::{Eye, Range, Sector, Sight};
 
-/// Slopes are fixed-point and rounded down. Two different slopes are over 2⁻³³ apart, so they compare exactly.
-const FRACTION: u32 = 40;
-const ONE: i64 = 1 << FRACTION;
-/// Where a slope meets a row, rounding has lost under 2⁻²⁴, and a position that is not whole misses being so by over
-/// 2⁻¹⁸. This margin lies between the two, which makes `floor` and `ceil` exact.
-const MARGIN: i64 = ONE >> 20;
 /// A position far off any map, at which a shallow beam's edge stops so that it cannot overflow.
 const BEYOND: i64 = ONE << 21;
 
@@ -379,30 +368,3 @@ const BLOCKER: u8 = 0;
 const WALL: u8 = 1;
 const NOT_WALL: u8 = 2;
 const SEALED: u8 = 3;
-
-#[inline(always)]
-fn floor(position: i64) -> i32 {
-    ((position + MARGIN) >> FRACTION) as i32
-}
-
-#[inline(always)]
-fn ceil(position: i64) -> i32 {
-    ((position + ONE - MARGIN) >> FRACTION) as i32
-}
-
-#[inline(always)]
-fn slope(x: i32, y: i32) -> i64 {
-    (((x as u64) << FRACTION) / y as u64) as i64
-}
-
-#[inline(always)]
-fn shadow_start(x: i32, y: i32) -> i64 {
-    let shallow = i32::from(x > y);
-    slope(2 * x - 1 + shallow, 2 * y + shallow)
-}
-
-#[inline(always)]
-fn shadow_end(x: i32, y: i32) -> i64 {
-    let shallow = i32::from(x >= y);
-    slope(2 * x + 1 - shallow, 2 * y - shallow)
-}

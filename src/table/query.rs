@@ -9,12 +9,12 @@ use ndarray::Array2;
 
 use super::format::{Record, Tile, Tiles};
 use super::{Result, Table};
-use crate::batch::{Costs, is_seen};
+use crate::batch::is_seen;
 use crate::grid::Pos;
 use crate::rules::Eye;
 use crate::{Cover, Engine, Matrix, Observer, Point, View};
 
-/// Nanoseconds for one look-up, to set against [`Costs`].
+/// Nanoseconds for one look-up, to set against the engine's costs.
 const LOOK_UP_COST: u64 = 25;
 /// In a larger table, a look-up at random waits for memory several times, and a walk of so many steps takes no longer.
 pub(super) const CACHED_BYTES: usize = 16 << 20;
@@ -62,7 +62,7 @@ impl Table<'_> {
     ) -> Result<Matrix> {
         let look_ups = targets.len() as u64 * LOOK_UP_COST;
         let is_long = observers.len().saturating_mul(targets.len()) > 1 << 16;
-        let costs = Costs::new(engine.isa, engine.kernel, self.grid(), &self.sight);
+        let costs = engine.costs(self.grid(), &self.sight);
         if is_long || look_ups > costs.view(self.radius, observers.len()) {
             return Ok(engine.matrix(self.grid(), self.rules(), observers, targets)?);
         }

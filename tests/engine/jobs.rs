@@ -19,7 +19,8 @@ fn count_on_standable(grid: &Grid, views: impl Iterator<Item = Array2<bool>>) ->
 
 #[test]
 fn views_equal_the_reference() {
-    let (mut engines, mut views) = (engines(&[Kernel::Scan, Kernel::Beams, Kernel::Lanes]), Views::default());
+    let (mut engines, mut views) =
+        (engines(&[Kernel::Fan, Kernel::Scan, Kernel::Beams, Kernel::Lanes]), Views::default());
     for_seeds(250, |dice| {
         let grid = dice.grid(130);
         let rules = dice.rules(&grid);
@@ -82,7 +83,7 @@ fn each_observer_can_have_its_own_map() {
 
 #[test]
 fn matrices_follow_the_pair_rule() {
-    let mut engines = engines(&[Kernel::Line, Kernel::Scan, Kernel::Beams, Kernel::Lanes]);
+    let mut engines = engines(&[Kernel::Line, Kernel::Fan, Kernel::Scan, Kernel::Beams, Kernel::Lanes]);
     for_seeds(150, |dice| {
         let grid = dice.grid(70);
         let (rules, count) = (dice.rules(&grid), dice.pick(&[0, 1, 7, 65, 200]));

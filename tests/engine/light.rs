@@ -20,7 +20,7 @@ fn any_lighting(dice: &mut Dice, grid: &Grid) -> Lighting {
 
 #[test]
 fn light_follows_the_formula_and_is_the_same_in_any_order_on_any_engine() {
-    let mut engines = engines(&[Kernel::Scan, Kernel::Beams, Kernel::Lanes]);
+    let mut engines = engines(&[Kernel::Fan, Kernel::Scan, Kernel::Beams, Kernel::Lanes]);
     for_seeds(40, |dice| {
         let grid = dice.grid(70);
         let (lighting, bounds) = (any_lighting(dice, &grid), grid.bounds());

@@ -9,7 +9,7 @@ mod subject;
 use std::collections::BTreeSet;
 
 use self::subject::Subject;
-use super::{Costs, Engine};
+use super::Engine;
 use crate::kernel::lanes::LANES;
 use crate::rules::Sight;
 use crate::{Grid, Point, Result, Rules};
@@ -58,7 +58,7 @@ impl Engine {
     pub fn verify(&mut self, grid: &Grid, rules: &Rules) -> Result<Symmetry> {
         let sight = Sight::for_views(grid.frame, rules)?;
         let eye = sight.typical_eye()?;
-        let (costs, passes) = (Costs::new(self.isa, self.kernel, grid, &sight), grid.frame.area().div_ceil(LANES));
+        let (costs, passes) = (self.costs(grid, &sight), grid.frame.area().div_ceil(LANES));
         if eye.cone.is_all_round() && costs.lanes_pay(eye.radius, passes, grid.standable_count()) {
             offsets::verify(self, grid, &sight, &eye)
         } else {

@@ -22,7 +22,8 @@ impl Subject<'_> {
         let (frame, eye) = (&self.grid.frame, Eye { pos, ..self.eye });
         let Some(fov) = self.custom else {
             worker.meter.pause_for(&self.sight, &eye)?;
-            return Ok(worker.scratch.solo.view(worker.isa, self.grid, &self.sight, &eye));
+            let costs = worker.costs(self.grid, &self.sight);
+            return Ok(worker.scratch.solo.view(costs, self.grid, &self.sight, &eye));
         };
         worker.advance(0)?;
         Ok(worker.scratch.solo.canvas.draw(frame, &eye, |brush| {

@@ -100,7 +100,7 @@ fn kernels(engine: &mut Engine, Case { grid, rules, .. }: &Case, dice: &mut Dice
     engine.kernel = Some(Kernel::Scan);
     let (scanned, mut tally) = (engine.views(grid, rules, &observers)?, Tally::default());
     for (isa, kernel) in Isa::available()
-        .flat_map(|isa| [Kernel::Scan, Kernel::Beams, Kernel::Lanes].map(|kernel| (isa, kernel)))
+        .flat_map(|isa| [Kernel::Fan, Kernel::Scan, Kernel::Beams, Kernel::Lanes].map(|kernel| (isa, kernel)))
         .skip(1)
     {
         (engine.isa, engine.kernel) = (isa, Some(kernel));

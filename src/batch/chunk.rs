@@ -31,6 +31,7 @@ impl Chunk {
         (window.height > 0).then(|| View::new(frame, window, &self.bytes[start..]))
     }
 
+    #[inline(always)]
     pub fn is_missing(&self, slot: usize) -> bool {
         self.slots[slot].window.height == 0
     }

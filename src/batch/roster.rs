@@ -37,9 +37,14 @@ impl<O: Copy + Into<Observer> + Sync> Roster for &[O] {
     }
 
     fn check(&self, sight: &Sight) -> Result<i32> {
-        self.iter().enumerate().try_fold(0, |radius, (index, &observer)| {
-            Ok(sight.eye(observer.into()).map_err(|cause| cause.in_list("observer", index))?.radius.max(radius))
-        })
+        let (sight, mut radius) = (*sight, 0);
+        for (index, &observer) in self.iter().enumerate() {
+            match sight.eye_if_sound(observer.into()) {
+                Some(eye) => radius = eye.radius.max(radius),
+                None => return Err(sight.objection(observer.into().at).in_list("observer", index)),
+            }
+        }
+        Ok(radius)
     }
 }
 

@@ -113,6 +113,32 @@ impl Engine {
         self.stream(&batch, |index, _, view| visit(index, view))
     }
 
+    /// The same as [`for_each_view`](Self::for_each_view), where each observer also has an equal share of `out` to
+    /// write to, in the observers' order.
+    ///
+    /// # Panics
+    /// If `out` does not give each observer the same number of items, and at least one.
+    pub fn write_views<T: Send>(
+        &mut self,
+        grid: &Grid,
+        rules: &Rules,
+        observers: &[impl Copy + Into<Observer> + Sync],
+        out: &mut [T],
+        write: impl Fn(usize, View<'_>, &mut [T]) + Sync,
+    ) -> Result<()> {
+        let share = out.len().checked_div(observers.len()).unwrap_or(1).max(1);
+        assert_eq!(out.len(), share * observers.len(), "each observer needs an equal share of the output");
+        let batch = Batch::new(&grid, Sight::for_views(grid.frame, rules)?, &observers);
+        batch.observers.check(&batch.sight)?;
+        let chunk_len = batch.chunk_len(self);
+        let tasks = batch.parts(chunk_len).zip(out.chunks_mut(share.saturating_mul(chunk_len)));
+        self.run(batch.len() as u64, tasks, |worker, (part, out)| {
+            let first = part.start;
+            worker
+                .stream(&batch, part, |index, _, view| write(index, view, &mut out[(index - first) * share..][..share]))
+        })
+    }
+
     /// All that any observer sees.
     pub fn union(
         &mut self,

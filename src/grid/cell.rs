@@ -37,6 +37,7 @@ impl Cell {
 
 /// `true` is a wall and `false` is floor.
 impl From<bool> for Cell {
+    #[inline]
     fn from(wall: bool) -> Self {
         if wall { Cell::Wall } else { Cell::Floor }
     }

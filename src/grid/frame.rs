@@ -59,6 +59,7 @@ impl Frame {
         self.tiling.shifts_columns()
     }
 
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds { origin: self.origin, width: self.width as usize, height: self.height as usize }
             .swapped_if(self.transposed())

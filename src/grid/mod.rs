@@ -10,7 +10,7 @@ mod view;
 
 use std::fmt;
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, Zip};
 
 pub use cell::Cell;
 pub(crate) use frame::{Frame, Pos, Step};
@@ -78,7 +78,7 @@ impl Grid {
     /// A map from an array of cell codes, indexed `[y, x]`.
     pub fn from_codes(codes: ArrayView2<'_, u8>) -> Result<Self> {
         Self::check_size(codes.ncols(), codes.nrows())?;
-        if codes.fold(0, |all, code| all | code) > 3
+        if Zip::from(codes).fold(0, |all, code| all | code) > 3
             && let Some(((y, x), &code)) = codes.indexed_iter().find(|&(_, &code)| code > 3)
         {
             return Err(Error::CellCode { code, at: Point::new(x as i32, y as i32) });
@@ -124,6 +124,7 @@ impl Grid {
     }
 
     /// The rectangle that the map covers.
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         self.frame.bounds()
     }

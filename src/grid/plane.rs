@@ -78,12 +78,13 @@ impl Plane {
     }
 
     /// Overwrites row `y` with `bytes`, eight cells each.
+    #[inline(always)]
     pub fn set_row(&mut self, y: i32, bytes: impl Iterator<Item = u8>) {
         let start = Pos { x: 0, y };
         let (in_rows, in_strips) = (self.row_bit(start) / 8, self.strip_byte(start));
-        let column = self.strips[in_strips..].iter_mut().step_by(self.strip_bytes);
-        for ((byte, across), down) in bytes.zip(&mut self.rows[in_rows..]).zip(column) {
-            (*across, *down) = (byte, byte);
+        let (row, strips) = (&mut self.rows[in_rows..], &mut self.strips[in_strips..]);
+        for (strip, byte) in bytes.enumerate() {
+            (row[strip], strips[strip * self.strip_bytes]) = (byte, byte);
         }
     }
 

@@ -92,6 +92,7 @@ impl<'a> View<'a> {
     }
 
     /// A rectangle that holds the whole set. It need not be tight, and may hang over the edge of the map.
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         let Window { corner, width, height, .. } = self.window;
         let size = Bounds { origin: Point::default(), width: width as usize, height: height as usize };
@@ -99,6 +100,7 @@ impl<'a> View<'a> {
     }
 
     /// The set as bits. [`index`](Self::index) tells which bit is which cell; any others are clear.
+    #[inline]
     pub fn bits(&self) -> &BitSlice<u8, Lsb0> {
         &BitSlice::from_slice(&self.bytes[..self.window.bit_len().div_ceil(8)])[..self.window.bit_len()]
     }
@@ -131,7 +133,9 @@ impl<'a> View<'a> {
                 && let Some([y, x]) = bounds.index(self.frame.point(start))
                 && x + len <= bounds.width
             {
-                spread.iter_mut().enumerate().for_each(|(bit, cell)| *cell = T::from(word >> bit & 1 != 0));
+                for (eight, byte) in spread.as_chunks_mut().0[..len.div_ceil(8)].iter_mut().zip(word.to_le_bytes()) {
+                    *eight = [1, 2, 4, 8, 16, 32, 64, 128].map(|bit| T::from(byte & bit != 0));
+                }
                 return out[y * bounds.width + x..][..len].copy_from_slice(&spread[..len]);
             }
             for bit in bits::ones(word) {

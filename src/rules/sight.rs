@@ -81,8 +81,9 @@ impl Sight {
         Some(Eye { pos, radius: nominal_radius.min(self.across) as i32, nominal_radius, cone })
     }
 
+    /// Why an observer there is not sound.
     #[inline(always)]
-    fn objection(&self, at: Point) -> Error {
+    pub fn objection(&self, at: Point) -> Error {
         #[cold]
         fn why(frame: Frame, at: Point) -> Error {
             let triangle = || Error::Rules("a triangle needs a radius, a facing and an arc below 180 degrees".into());

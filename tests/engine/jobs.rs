@@ -4,7 +4,9 @@ use std::sync::Mutex;
 
 use gridsight::check::reference;
 use gridsight::ndarray::{Array2, Zip};
-use gridsight::{Algorithm, Bounds, Cell, Diagonals, Grid, Kernel, Observer, Point, Shot, Tiling, Views, sees, shot};
+use gridsight::{
+    Algorithm, Bounds, Cell, Diagonals, Engine, Grid, Kernel, Observer, Point, Shot, Tiling, Views, sees, shot,
+};
 
 use crate::scenes::{engines, for_seeds, single};
 
@@ -15,6 +17,19 @@ fn standable(grid: &Grid) -> Array2<bool> {
 fn count_on_standable(grid: &Grid, views: impl Iterator<Item = Array2<bool>>) -> Array2<u32> {
     let sum = views.fold(Array2::zeros(standable(grid).dim()), |sum, view| sum + view.mapv(u32::from));
     sum * standable(grid).mapv(u32::from)
+}
+
+#[test]
+fn each_observer_writes_its_own_share() {
+    for_seeds(12, |dice| {
+        let grid = dice.grid(40);
+        let (rules, count) = (dice.rules(&grid), dice.pick(&[0, 1, 40, 1100]));
+        let (observers, mut out) = (dice.observers(&grid, &rules, count), vec![0; 2 * count]);
+        let write = |index, view: gridsight::View, share: &mut [usize]| share.copy_from_slice(&[index, view.count()]);
+        Engine::new().with_threads(2).unwrap().write_views(&grid, &rules, &observers, &mut out, write).unwrap();
+        let views = single().views(&grid, &rules, &observers).unwrap();
+        assert!(views.iter().enumerate().flat_map(|(index, view)| [index, view.count()]).eq(out));
+    });
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! Views as flat buffers, laid out the same in every binding.
 
-use std::sync::{Mutex, PoisonError};
-
 use gridsight::bitvec::field::BitField;
 use gridsight::bitvec::prelude::{BitSlice, Lsb0};
 use gridsight::{Bounds, Engine, Grid, Observer, Point, Result, Rules, View};
@@ -36,21 +34,19 @@ impl Layout {
         observers: &[Observer],
         out: &mut [u8],
     ) -> Result<()> {
-        // No lock is ever contended: it only lets a worker take its own part of the buffer.
-        let masks: Vec<_> = out.chunks_mut(self.bytes(grid) as usize).map(Mutex::new).collect();
-        engine.for_each_view(grid, rules, observers, |index, view| {
-            let mut mask = masks[index].lock().unwrap_or_else(PoisonError::into_inner);
-            self.write(grid, observers[index].at, &view, &mut mask);
+        engine.write_views(grid, rules, observers, out, |index, view, mask| {
+            self.write(grid, observers[index].at, &view, mask)
         })
     }
 
     /// Writes the view of an observer `at` a point. `out` must be [`bytes`](Self::bytes) long.
+    #[inline(always)]
     pub fn write(self, grid: &Grid, at: Point, view: &View<'_>, out: &mut [u8]) {
         let bounds = self.bounds(grid, at);
         match (already_packed(grid, view, bounds), self.packed) {
             (Some((body, tail)), true) => {
                 out[..body.len()].copy_from_slice(body);
-                out[body.len()..].fill(tail);
+                out.get_mut(body.len()).into_iter().for_each(|last| *last = tail);
             }
             (Some((body, tail)), false) => {
                 let (eights, rest) = out.as_chunks_mut();
@@ -74,6 +70,7 @@ static SPREAD: [[u8; 8]; 256] = {
 };
 
 /// The whole bytes and the last bits of a view that is laid out as a packed mask, as those of large batches are.
+#[inline(always)]
 fn already_packed<'a>(grid: &Grid, view: &'a View<'_>, bounds: Bounds) -> Option<(&'a [u8], u8)> {
     let bits = view.bits();
     if grid.tiling().shifts_columns() || view.bounds() != bounds || bits.len() != bounds.width * bounds.height {

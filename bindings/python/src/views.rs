@@ -2,7 +2,7 @@
 
 use gridsight::{Bounds, Diagonals, Engine, Error, Grid, Observer, Point, Rules};
 use gridsight_masks::Layout;
-use numpy::ndarray::{ArrayView2, Ix2, Ix3, s};
+use numpy::ndarray::{ArrayView2, Ix2, Ix3, Zip, s};
 use numpy::prelude::*;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -135,7 +135,7 @@ pub fn compute_fov<'py>(
         let bools = if is_bool { array.into_any() } else { array.call_method1("astype", ("bool",))? };
         let bytes = arrays::as_bytes(&bools)?.try_readonly().map_err(PyErr::from)?;
         let clear = bytes.as_array().into_dimensionality::<Ix2>().expect("the axes were counted");
-        let walls = clear.slice(s![rows.clone(), columns.clone()]).mapv(|clear| clear == 0);
+        let walls = Zip::from(clear.slice(s![rows.clone(), columns.clone()])).map_collect(|&clear| clear == 0);
         let mut seen = vec![false; walls.len()];
         engine::run(py, Some(1), |engine| {
             let grid = Grid::from_array(walls.view())?.with_origin((columns.start as i32, rows.start as i32))?;

@@ -40,10 +40,10 @@ pub(super) fn compile(range: Range) -> Vec<Blade> {
     for (cell, [start, centre, end]) in cells {
         let covers = below(start)..below(end);
         let centre = below(centre).saturating_sub(1)..up_to(centre).min(covers.end);
-        for number in covers.start / 64..covers.end.div_ceil(64) {
+        for (number, blade) in blades[..covers.end.div_ceil(64)].iter_mut().enumerate().skip(covers.start / 64) {
             let before = |sliver: usize| ((1u128 << sliver.saturating_sub(64 * number).min(64)) - 1) as u64;
             let [covers, centre] = [&covers, &centre].map(|slivers| before(slivers.end) & !before(slivers.start));
-            blades[number].push(cell, Cut { covers, centre });
+            blade.push(cell, Cut { covers, centre });
         }
     }
     blades

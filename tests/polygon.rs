@@ -1,5 +1,6 @@
 //! Visibility polygons against brute-force segment tests, on scenes that are as degenerate as they can be made.
 
+use std::assert_matches;
 use std::f64::consts::{PI, TAU};
 
 use gridsight::polygon::{Coord, Error, Eye, Polygon, Scene};
@@ -317,12 +318,12 @@ fn bad_input_is_refused_with_its_cause() {
         let message = scene.polygon(eye).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
-    assert!(matches!(scene.polygons([[1.0, 1.0], [-1.0, 1.0]]), Err(Error::InBatch { index: 1, .. })));
+    assert_matches!(scene.polygons([[1.0, 1.0], [-1.0, 1.0]]), Err(Error::InBatch { index: 1, .. }));
     for bad in [f64::NAN, f64::NEG_INFINITY, 1e200] {
         let segments = [ROOM, [[0.0, 0.0], [bad, 1.0]]];
-        assert!(matches!(Scene::from_segments(segments, ROOM), Err(Error::Segment { index: 1, .. })));
-        assert!(matches!(Scene::from_segments([], segments[1]), Err(Error::Bounds(_))));
+        assert_matches!(Scene::from_segments(segments, ROOM), Err(Error::Segment { index: 1, .. }));
+        assert_matches!(Scene::from_segments([], segments[1]), Err(Error::Bounds(_)));
     }
-    assert!(matches!(Scene::from_segments([], [ROOM[1], ROOM[0]]), Err(Error::Bounds(_))));
+    assert_matches!(Scene::from_segments([], [ROOM[1], ROOM[0]]), Err(Error::Bounds(_)));
     assert_eq!(Scene::from_grid(&map(&["."]).with_tiling(Tiling::OddR)).unwrap_err(), Error::Hexagons);
 }

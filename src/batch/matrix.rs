@@ -173,11 +173,13 @@ impl Targets {
     fn near(&self, window: Window) -> impl Iterator<Item = &[Target]> {
         let Window { corner, width, height, .. } = window;
         let (first, last) = (corner.y.max(0) / BAND_ROWS, (corner.y + height - 1) / BAND_ROWS);
-        self.band_starts[first as usize..].windows(2).take((last + 1 - first) as usize).map(move |ends| {
-            let band = &self.sorted[ends[0]..ends[1]];
-            let before = |x| band.partition_point(|target| target.pos.x < x);
-            &band[before(corner.x)..before(corner.x + width)]
-        })
+        self.band_starts[first as usize..].array_windows().take((last + 1 - first) as usize).map(
+            move |&[start, end]| {
+                let band = &self.sorted[start..end];
+                let before = |x| band.partition_point(|target| target.pos.x < x);
+                &band[before(corner.x)..before(corner.x + width)]
+            },
+        )
     }
 
     /// Whether a line to each target in range costs less than views, to judge by a few of the eyes.

@@ -88,7 +88,7 @@ impl<'a> Look<'a> {
     fn wedges(&self) -> Vec<Wedge> {
         if self.grid.tiling().is_hex() {
             let ring = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1), (1, 0)];
-            return ring.windows(2).map(|w| Wedge { ahead: w[0], aside: (w[1].0 - w[0].0, w[1].1 - w[0].1) }).collect();
+            return ring.array_windows().map(|&[a, b]| Wedge { ahead: a, aside: (b.0 - a.0, b.1 - a.1) }).collect();
         }
         let both_sides = |(x, y): Offset| [(y, x), (-y, -x)].map(|aside: Offset| Wedge { ahead: (x, y), aside });
         [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter().flat_map(both_sides).collect()

@@ -36,7 +36,7 @@ pub(crate) fn merge(bytes: &mut [u8], at: usize, word: u64) {
 #[inline(always)]
 pub(crate) fn fill(bytes: &mut [u8], mut at: usize, mut count: usize) {
     if count > WORD {
-        rarely();
+        std::hint::cold_path();
         let (first, end) = (at / 8 + 1, (at + count) / 8);
         bytes[first - 1] |= !0 << (at % 8);
         bytes[first..end].fill(!0);
@@ -54,11 +54,6 @@ pub(crate) fn get(bytes: &[u8], at: usize) -> bool {
 pub(crate) fn put(bytes: &mut [u8], at: usize, value: bool) {
     bytes[at / 8] = bytes[at / 8] & !(1 << (at % 8)) | u8::from(value) << (at % 8);
 }
-
-/// Tells the compiler to keep the caller's branch out of the way of the common one.
-#[cold]
-#[inline(always)]
-pub(crate) fn rarely() {}
 
 /// The positions of a word's set bits, lowest first.
 #[inline(always)]

@@ -128,7 +128,7 @@ impl<'a> View<'a> {
         out.fill(T::from(false));
         let mut spread = [T::from(false); 64];
         self.for_each_word(|start, word| {
-            let len = 64 - word.leading_zeros() as usize;
+            let len = word.bit_width() as usize;
             if !self.frame.transposed()
                 && let Some([y, x]) = bounds.index(self.frame.point(start))
                 && x + len <= bounds.width

@@ -333,7 +333,7 @@ impl<'a, const LEFT: bool, const GENERAL: bool> Side<'a, LEFT, GENERAL> {
 
     #[inline(always)]
     fn find_far<const KIND: u8>(&self, row: Row, mut x: i32, last: i32, down: i32) -> (i32, i32) {
-        bits::rarely();
+        std::hint::cold_path();
         loop {
             x += WORD as i32;
             let distance = Self::distance(self.cells::<KIND>(row, x, down));

@@ -128,6 +128,6 @@ impl Sight {
 
 #[inline(always)]
 fn refuse<T>(why: &str) -> Result<T> {
-    crate::grid::bits::rarely();
+    std::hint::cold_path();
     Err(Error::Rules(why.into()))
 }

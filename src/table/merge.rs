@@ -23,8 +23,8 @@ pub fn merge(shards: &[Shard<'_>], out: impl Write) -> Result<()> {
     }
     let mut shards: Vec<&Shard> = shards.iter().collect();
     shards.sort_by_key(|shard| shard.position());
-    if let Some(twins) = shards.windows(2).find(|pair| pair[0].position() == pair[1].position()) {
-        return refuse(format!("shard {}/{count} is given twice", twins[0].position().0));
+    if let Some([twin, _]) = shards.array_windows().find(|[a, b]| a.position() == b.position()) {
+        return refuse(format!("shard {}/{count} is given twice", twin.position().0));
     }
     let is_missing = |number: &u32| shards.binary_search_by_key(number, |shard| shard.position().0).is_err();
     let missing: Vec<String> = (1..=count).filter(is_missing).take(20).map(|number| number.to_string()).collect();

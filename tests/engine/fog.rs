@@ -1,5 +1,6 @@
 //! Fog against a model that works everything out afresh each turn.
 
+use std::assert_matches;
 use std::collections::{BTreeMap, BTreeSet};
 
 use gridsight::check::reference;
@@ -153,6 +154,6 @@ fn a_version_one_save_restores_and_others_are_refused() {
     for (good, bad) in
         [(r#""version":1"#, r#""version":2"#), ("[9,1]", "[1,9]"), ("[0,6,3]", "[0,6,4]"), ("16777216", "5")]
     {
-        assert!(matches!(restore(&json.replace(good, bad)), Err(Error::Saved(_))), "{bad}");
+        assert_matches!(restore(&json.replace(good, bad)), Err(Error::Saved(_)), "{bad}");
     }
 }

@@ -191,7 +191,7 @@ fn a_shot_agrees_with_the_view_and_avoids_walls() {
                 Shot::OutOfReach => (vec![from], false),
             };
             assert_eq!((arrives, path[0], path[path.len() - 1] == to), (seen, from, seen));
-            assert!(path.windows(2).all(|step| touch(step[0], step[1])));
+            assert!(path.array_windows().all(|&[from, to]| touch(from, to)));
             assert!(!path.iter().any(|&point| point != from && point != to && blocks(point)));
         }
     });

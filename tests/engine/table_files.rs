@@ -1,5 +1,6 @@
 //! Old, damaged and mismatched table files.
 
+use std::assert_matches;
 use std::io::{self, Write};
 
 use gridsight::table::{Bake, Error, Shard, Table, merge};
@@ -48,7 +49,7 @@ fn a_flipped_bit_anywhere_fails_verification_and_gives_no_wrong_answer() {
         bytes[at] ^= 1 << (at % 8);
         let Ok(table) = Table::from_bytes(bytes) else { continue };
         assert!(table.sees_pairs(&mut engine, &pairs).map_or(true, |answers| answers == right), "byte {at}");
-        assert!(matches!(table.verify(&mut engine), Err(Error::Damaged(_))), "byte {at}");
+        assert_matches!(table.verify(&mut engine), Err(Error::Damaged(_)), "byte {at}");
     }
 }
 
@@ -64,7 +65,7 @@ fn wrong_records_with_right_checksums_never_panic_and_fail_verification() {
         let sum = crc32fast::hash(&bytes[start + 4..end]);
         bytes[start..start + 4].copy_from_slice(&sum.to_le_bytes());
         let table = Table::from_bytes(bytes).unwrap();
-        assert!(matches!(table.sees_pairs(&mut engine, &pairs), Ok(_) | Err(Error::Damaged(_))));
+        assert_matches!(table.sees_pairs(&mut engine, &pairs), Ok(_) | Err(Error::Damaged(_)));
         assert!(table.verify(&mut engine).unwrap_err().to_string().contains("holds wrong answers"));
     });
 }
@@ -73,8 +74,8 @@ fn wrong_records_with_right_checksums_never_panic_and_fail_verification() {
 fn a_newer_version_and_another_kind_of_file_are_named() {
     let mut bytes = FROZEN.to_vec();
     bytes[8] = 2;
-    assert!(matches!(Table::from_bytes(bytes), Err(Error::Newer(2))));
-    assert!(matches!(Table::from_bytes(b"....\n..#.\n"), Err(Error::NotATable)));
+    assert_matches!(Table::from_bytes(bytes), Err(Error::Newer(2)));
+    assert_matches!(Table::from_bytes(b"....\n..#.\n"), Err(Error::NotATable));
 }
 
 #[test]
@@ -117,7 +118,7 @@ impl<W: Write> Write for Full<W> {
 fn a_full_disk_fails_the_bake() {
     let (grid, rules) = sample();
     let failure = Bake::new(&grid, &rules).unwrap().write(&mut single(), Full(io::sink(), FROZEN.len() / 2));
-    assert!(matches!(failure, Err(Error::Io(cause)) if cause.kind() == io::ErrorKind::StorageFull));
+    assert_matches!(failure, Err(Error::Io(cause)) if cause.kind() == io::ErrorKind::StorageFull);
 }
 
 #[test]

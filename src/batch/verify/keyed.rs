@@ -77,7 +77,7 @@ fn weigh(worker: &mut Worker, subject: &Subject, cells: Range<usize>, bands: &Ba
     let (frame, solid, radius) = (&subject.grid.frame, &subject.grid.solid, subject.eye.radius);
     let rows = (frame.pos(cells.start).y - radius).max(0)..(frame.pos(cells.end - 1).y + radius + 1).min(frame.height);
     // The low bits of every key are 1, so those of a sum are an exact count.
-    let count_mask = bits::low(subject.grid.standable_count().max(1).ilog2() as usize + 1);
+    let count_mask = bits::low(subject.grid.standable_count().max(1).bit_width() as usize);
     let key = |pos| if solid.get(pos) { 0 } else { scramble(frame.index(pos) as u64) & !count_mask | 1 };
     // Rows have one entry more than the map, for where a run ends.
     let row_len = frame.width as usize + 1;

@@ -67,7 +67,7 @@ impl Sweep {
         } else {
             grid.standable_count()
         });
-        let digits = most.max(1).ilog2() as usize + 1;
+        let digits = most.max(1).bit_width() as usize;
         if *is_dense {
             dense.start(sheet, digits, counts_self);
         } else {

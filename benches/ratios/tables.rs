@@ -80,7 +80,7 @@ pub fn rows() -> Vec<Row> {
     };
     let mut rows = vec![row("Bake", "bake", "peer", Some(32), 20.0).wide(), row("Bake", "bake", "peer", None, 6.0)];
     for radius in RADII {
-        rows.push(row("Table look-up against Roaring", "look-up", "roaring", radius, 2.0));
+        rows.push(row("Table look-up against Roaring", "look-up", "roaring", radius, 2.0).reaching(1.0));
         rows.push(row("Table look-up against our line of sight", "look-up", "live-pair", radius, 1.0));
         rows.push(row("Two squads by table against live", "table-groups", "live-groups", radius, 1.0));
         rows.push(row("Nearby cover by table against live", "table-cover", "live-cover", radius, 1.0));

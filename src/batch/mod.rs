@@ -21,7 +21,6 @@ pub(crate) use cost::Costs;
 pub use cover::Cover;
 pub use engine::{Engine, Kernel, Progress};
 pub use matrix::Matrix;
-pub(crate) use pairs::is_seen;
 pub use pairs::{Shot, sees, shot};
 pub(crate) use roster::Batch;
 pub(crate) use tracker::{Tracked, Tracker};

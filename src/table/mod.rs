@@ -151,7 +151,7 @@ impl<'a> TryFrom<Shard<'a>> for Table<'a> {
             return Err(Error::Shards(format!("this is only shard {number} of {count}: merge them all first")));
         }
         let sight = Sight::for_pairs(file.grid.frame, &file.header.rules)?;
-        let nearest_looked_up = if file.len() > query::CACHED_BYTES { query::STEPS_IN_A_COLD_LOOK_UP } else { 0 };
+        let nearest_looked_up = query::steps_in_a_look_up(file.len());
         Ok(Table { radius: sight.typical_eye()?.radius, nearest_looked_up, sight, file, patches: Vec::new() })
     }
 }

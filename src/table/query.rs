@@ -8,17 +8,19 @@ use std::sync::OnceLock;
 use ndarray::Array2;
 
 use super::format::{Record, Tile, Tiles};
-use super::{Result, Table};
-use crate::batch::is_seen;
+use super::{Error, Result, Table};
 use crate::grid::Pos;
+use crate::kernel::line::Line;
 use crate::rules::Eye;
 use crate::{Cover, Engine, Matrix, Observer, Point, View};
 
 /// Nanoseconds for one look-up, to set against the engine's costs.
 const LOOK_UP_COST: u64 = 25;
-/// In a larger table, a look-up at random waits for memory several times, and a walk of so many steps takes no longer.
-pub(super) const CACHED_BYTES: usize = 16 << 20;
-pub(super) const STEPS_IN_A_COLD_LOOK_UP: i32 = 256;
+
+/// The steps of a walk that takes as long as a look-up at random, which waits for memory more in a larger table.
+pub(super) fn steps_in_a_look_up(table_bytes: usize) -> i32 {
+    if table_bytes <= 2 << 20 { 0 } else { (table_bytes >> 17).min(256) as i32 }
+}
 
 impl Table<'_> {
     /// Whether `from` [`sees`](crate::sees) `to`, with its own radius and cone if it has them.
@@ -30,9 +32,9 @@ impl Table<'_> {
         let ends = self.sight.frame.find(from.at).zip(self.sight.frame.find(to));
         let is_plain = from.radius.is_none() && from.cone.is_none();
         match ends.filter(|_| is_plain) {
-            Some((pos, to)) => self
-                .look_up(pos, to)
-                .map_or_else(|| self.work_out(&Eye { pos, radius: self.radius, ..Eye::default() }, to), Ok),
+            Some((pos, to)) => {
+                self.answer(&Eye { pos, radius: self.radius, ..Eye::default() }, to, self.nearest_looked_up)
+            }
             None => self.check_and_answer(from, to),
         }
     }
@@ -48,7 +50,7 @@ impl Table<'_> {
             &self.sight,
             pairs,
             #[inline(always)]
-            |eye, to| self.answer(eye, to).unwrap_or_else(|error| damage.set(error).is_ok()),
+            |eye, to| self.answer(eye, to, self.nearest_looked_up).unwrap_or_else(|error| damage.set(error).is_ok()),
         );
         damage.into_inner().map_or_else(|| Ok(answers?), Err)
     }
@@ -71,7 +73,8 @@ impl Table<'_> {
             |(index, &to)| self.sight.frame.locate(Into::into(to)).map_err(|cause| cause.in_list("target", index));
         let eyes = observers.iter().enumerate().map(eye).collect::<crate::Result<Vec<_>>>()?;
         let targets = targets.iter().enumerate().map(pos).collect::<crate::Result<Vec<_>>>()?;
-        Matrix::from_fn([eyes.len(), targets.len()], |from, to| self.answer(&eyes[from], targets[to]))
+        // A group's pairs share a few records, which stay in cache, so even the nearest are looked up.
+        Matrix::from_fn([eyes.len(), targets.len()], |from, to| self.answer(&eyes[from], targets[to], 0))
     }
 
     /// The standable cells that `from` sees.
@@ -102,49 +105,45 @@ impl Table<'_> {
 
     #[inline(never)]
     fn check_and_answer(&self, from: Observer, to: Point) -> Result<bool> {
-        self.answer(&self.sight.eye(from)?, self.sight.frame.locate(to)?)
+        self.answer(&self.sight.eye(from)?, self.sight.frame.locate(to)?, self.nearest_looked_up)
     }
 
+    /// Pairs fewer than `nearest` rows and columns apart are walked.
     #[inline(always)]
-    fn answer(&self, eye: &Eye, to: Pos) -> Result<bool> {
+    fn answer(&self, eye: &Eye, to: Pos, nearest: i32) -> Result<bool> {
         if eye.radius != self.radius || !eye.cone.is_all_round() {
             let step = self.sight.frame.step(eye.pos, to);
             if !self.sight.reaches(eye, self.sight.sector(eye).as_ref(), step) {
                 return Ok(false);
             } else if !self.sight.range(self.radius).contains(step) {
-                return Ok(is_seen(self.grid(), &self.sight, eye, to));
+                return Ok(self.walk(eye.pos, to));
             }
         }
-        self.look_up(eye.pos, to).map_or_else(|| self.work_out(eye, to), Ok)
-    }
-
-    /// The answer under the baked rules, unless the pair is not looked up or its record is damaged.
-    #[inline(always)]
-    fn look_up(&self, from: Pos, to: Pos) -> Option<bool> {
-        let frame = &self.sight.frame;
+        let (from, frame, grid) = (eye.pos, &self.sight.frame, self.grid());
         if self.rules().radius.is_some() && !self.sight.range(self.radius).contains(frame.step(from, to)) {
-            return Some(false);
-        } else if !self.is_looked_up(from, to) {
-            return None;
+            return Ok(false);
+        }
+        let is_near = nearest > 0 && (from.x - to.x).abs().max((from.y - to.y).abs()) < nearest;
+        if is_near || grid.solid.get(from) || grid.solid.get(to) {
+            return Ok(self.walk(from, to));
         }
         let [home, away] = Tile::in_order(from, to);
         let ((home, own), (away, other)) = (Tile::holding(home), Tile::holding(away));
-        Record(self.intact_record(Tiles::of(frame).number(home))?).sees(away.row - home.row, away.column, own, other)
+        let number = Tiles::of(frame).number(home);
+        let record = self.intact_record(number).map(Record);
+        record
+            .and_then(|record| record.sees(away.row - home.row, away.column, own, other))
+            .ok_or_else(|| self.fault(number))
     }
 
-    #[inline(always)]
-    fn is_looked_up(&self, from: Pos, to: Pos) -> bool {
-        let is_far = || (from.x - to.x).abs().max((from.y - to.y).abs()) >= self.nearest_looked_up;
-        (self.nearest_looked_up == 0 || is_far()) && !self.grid().solid.get(from) && !self.grid().solid.get(to)
-    }
-
-    /// What is left to do when there is no look-up.
     #[inline(never)]
-    fn work_out(&self, eye: &Eye, to: Pos) -> Result<bool> {
-        if !self.is_looked_up(eye.pos, to) {
-            return Ok(is_seen(self.grid(), &self.sight, eye, to));
-        }
-        let home = Tiles::of(&self.sight.frame).number(Tile::holding(Tile::in_order(eye.pos, to)[0]).0);
-        self.record(home).and_then(|_| Err(self.file.damage(home, "makes no sense")))
+    fn walk(&self, from: Pos, to: Pos) -> bool {
+        Line::new(self.grid(), self.sight.sealed, from, to).is_clear()
+    }
+
+    /// Why a tile's record gave no answer.
+    #[cold]
+    fn fault(&self, tile: usize) -> Error {
+        self.record(tile).err().unwrap_or_else(|| self.file.damage(tile, "makes no sense"))
     }
 }

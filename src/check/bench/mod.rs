@@ -7,6 +7,7 @@
 mod jobs;
 mod yardsticks;
 
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -17,9 +18,10 @@ use crate::{Engine, Grid, Rules, table};
 
 /// How long each job and its yardsticks take turns.
 const SITTING: Duration = Duration::from_millis(250);
-/// A job that seems slower is timed again up to this many times, and its best counts.
+const FEWEST_TURNS: usize = 7;
+/// A job that seems slower against either yardstick gets up to this many more sittings.
 const RETRIES: usize = 6;
-/// A run that is to be a baseline takes the middle one of this many sittings.
+/// A run that is to be a baseline gives every job this many.
 const BASELINE_SITTINGS: usize = 5;
 
 /// What `--save` writes.
@@ -55,8 +57,12 @@ impl Results {
 impl Timing {
     /// How many per cent slower than `before` it is. Where the yardsticks disagree, the smaller change counts.
     pub fn change_from(&self, before: &Timing) -> f64 {
-        let [a, b] = [0, 1].map(|yardstick| 100.0 * (self.ratios[yardstick] / before.ratios[yardstick] - 1.0));
+        let [a, b] = self.changes_from(before);
         0f64.clamp(a.min(b), a.max(b))
+    }
+
+    fn changes_from(&self, before: &Timing) -> [f64; 2] {
+        [0, 1].map(|yardstick| 100.0 * (self.ratios[yardstick] / before.ratios[yardstick] - 1.0))
     }
 }
 
@@ -80,47 +86,68 @@ pub(crate) fn run(
     is_baseline: bool,
 ) -> table::Result<Results> {
     let (mut yardsticks, mut jobs) = (Yardsticks::new(engine.isa), jobs::all(engine, grid, rules)?);
-    let mut sittings = vec![Vec::new(); jobs.len()];
+    let (mut turns, mut used_scratch) = (vec![Vec::new(); jobs.len()], Vec::new());
+    let answers = jobs.iter_mut().map(|job| (job.run)(engine, true)).collect::<table::Result<Vec<_>>>()?;
+    let sittings = if is_baseline { BASELINE_SITTINGS } else { 1 };
     // Jobs take turns here too, so that one slow spell does not take all of a job's sittings.
-    for _ in 0..if is_baseline { BASELINE_SITTINGS } else { 1 } {
-        for (job, sittings) in jobs.iter_mut().zip(&mut sittings) {
-            sittings.push(sit(engine, job, &mut yardsticks)?);
-        }
-    }
-    let middle = |mut sittings: Vec<Timing>| {
-        sittings.sort_by(|a, b| (a.ratios[0] * a.ratios[1]).total_cmp(&(b.ratios[0] * b.ratios[1])));
-        sittings.swap_remove(sittings.len() / 2)
-    };
-    let mut timings: Vec<Timing> = sittings.into_iter().map(middle).collect();
-    for (baseline, tolerance) in gate.into_iter().cycle().take(RETRIES) {
-        for (job, timing) in jobs.iter_mut().zip(&mut timings) {
-            if let Some(before) = baseline.job(job.name).filter(|before| timing.change_from(before) > tolerance) {
-                let again = sit(engine, job, &mut yardsticks)?;
-                if again.change_from(before) < timing.change_from(before) {
-                    *timing = again;
-                }
+    for sitting in 0..sittings + RETRIES {
+        // Where memory happens to lie can slow a job by a third, so each sitting has its own heap and stack.
+        used_scratch.push(std::mem::replace(&mut engine.scratch, vec![Default::default()]));
+        for ((job, turns), &answer) in jobs.iter_mut().zip(&mut turns).zip(&answers) {
+            let seems_slower = |(baseline, tolerance): (&Results, f64)| {
+                let changes = baseline.job(job.name).map(|before| summary(job, turns, answer).changes_from(before));
+                changes.into_iter().flatten().any(|change| change > tolerance)
+            };
+            if sitting < sittings || gate.is_some_and(seems_slower) {
+                deeper(sitting, &mut || sit(engine, job, &mut yardsticks, turns))?;
             }
         }
     }
+    let timings = jobs.iter().zip(&turns).zip(answers).map(|((job, turns), answer)| summary(job, turns, answer));
     let (isa, threads) = (engine.isa.name().into(), engine.threads());
-    Ok(Results { version: Results::VERSION, isa, threads, setting: setting(grid, rules), jobs: timings })
+    Ok(Results { version: Results::VERSION, isa, threads, setting: setting(grid, rules), jobs: timings.collect() })
 }
 
-fn sit(engine: &mut Engine, job: &mut Job, yardsticks: &mut Yardsticks) -> table::Result<Timing> {
-    let (answer, start, mut turns) = ((job.run)(engine, true)?, Instant::now(), Vec::new());
-    while turns.len() < 5 || start.elapsed() < SITTING {
+/// The seconds of one run of a job, and of the yardsticks just before it.
+type Turn = (f64, [f64; 2]);
+
+/// Adds to `turns`, and keeps them in order from the fastest.
+fn sit(engine: &mut Engine, job: &mut Job, yardsticks: &mut Yardsticks, turns: &mut Vec<Turn>) -> table::Result<()> {
+    let (start, fewest) = (Instant::now(), turns.len() + FEWEST_TURNS);
+    while turns.len() < fewest || start.elapsed() < SITTING {
         let (lengths, began) = (yardsticks.time(), Instant::now());
         (job.run)(engine, false)?;
         turns.push((began.elapsed().as_secs_f64(), lengths));
     }
-    let median = |mut values: Vec<f64>| {
-        values.sort_by(f64::total_cmp);
-        values[values.len() / 2]
+    let slowness = |(took, [branches, vectors]): &Turn| took * (branches * vectors).sqrt();
+    turns.sort_by(|a, b| slowness(a).total_cmp(&slowness(b)));
+    Ok(())
+}
+
+/// Calls `work` from some way down the stack.
+#[inline(never)]
+fn deeper<T>(levels: usize, work: &mut dyn FnMut() -> T) -> T {
+    let mut padding = [0u8; 1100];
+    black_box(&mut padding);
+    let result = if levels == 0 { work() } else { deeper(levels - 1, work) };
+    black_box(&padding);
+    result
+}
+
+/// Noise only ever adds time, so this goes by the fastest tenth of the turns.
+fn summary(job: &Job, turns: &[Turn], answer: u32) -> Timing {
+    let fastest = &turns[..FEWEST_TURNS.max(turns.len() / 10)];
+    let median = |value: &dyn Fn(&Turn) -> f64| {
+        let mut values: Vec<f64> = fastest.iter().map(value).collect();
+        *values.select_nth_unstable_by(fastest.len() / 2, f64::total_cmp).1
     };
-    let ratios =
-        [0, 1].map(|yardstick| median(turns.iter().map(|(took, lengths)| took / lengths[yardstick]).collect()));
-    let nanoseconds = median(turns.iter().map(|turn| turn.0).collect()) * 1e9 / job.units.max(1) as f64;
-    Ok(Timing { name: job.name.into(), nanoseconds, ratios, answer })
+    let ratios = [0, 1].map(|yardstick| median(&|(took, lengths)| took / lengths[yardstick]));
+    Timing {
+        name: job.name.into(),
+        nanoseconds: median(&|turn| turn.0) * 1e9 / job.units.max(1) as f64,
+        ratios,
+        answer,
+    }
 }
 
 #[cfg(test)]

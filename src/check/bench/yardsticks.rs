@@ -9,8 +9,10 @@ use fearless_simd::u64x8;
 use crate::Isa;
 use crate::kernel::simd::{Aligned, dispatch};
 
-/// 256 KiB: more than the first cache holds, like a kernel's planes.
-const VECTORS: usize = 4096;
+/// 16 KiB, which fits the first cache. A later one is fast or slow by the luck of each process's pages.
+const VECTORS: usize = 256;
+/// Too many for the processor to learn their branches.
+const WORDS: usize = 1 << 14;
 
 pub(super) struct Yardsticks {
     isa: Isa,
@@ -20,7 +22,7 @@ pub(super) struct Yardsticks {
 impl Yardsticks {
     pub fn new(isa: Isa) -> Self {
         let (mut vectors, mut state) = (Aligned::default(), 1u64);
-        for word in vectors.take::<u64>(8 * VECTORS) {
+        for word in vectors.take::<u64>(WORDS) {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
             *word = state ^ state >> 32;
         }
@@ -33,7 +35,7 @@ impl Yardsticks {
         black_box(branches(black_box(self.vectors.get())));
         let halfway = start.elapsed();
         let vectors = self.vectors.take(VECTORS);
-        dispatch!(self.isa, simd => (0..32).for_each(#[inline(always)] |_| stir(simd, black_box(&mut *vectors))));
+        dispatch!(self.isa, simd => (0..512).for_each(#[inline(always)] |_| stir(simd, black_box(&mut *vectors))));
         [halfway, start.elapsed() - halfway].map(|took| took.as_secs_f64())
     }
 }
@@ -41,7 +43,7 @@ impl Yardsticks {
 /// Loops of unforeseeable length, with a few independent sums in each.
 fn branches(words: &[u64]) -> [u64; 4] {
     let mut sums = [0u64; 4];
-    for &word in &words[..8 * VECTORS / 2] {
+    for &word in &words[..WORDS] {
         for step in 0..black_box(word % 8) {
             let bits = black_box(word >> step);
             sums = [

@@ -31,7 +31,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// How many per cent slower a job may be
-    #[arg(long, value_name = "PCT", default_value_t = 20.0, requires = "baseline")]
+    #[arg(long, value_name = "PCT", default_value_t = 15.0, requires = "baseline")]
     #[arg(value_parser = |text: &str| text.trim_end_matches('%').parse::<f64>().ok().filter(|&pct| pct >= 0.0).ok_or("give 0 or more per cent"))]
     tolerance: f64,
     /// Print a Markdown table, for a CI summary

@@ -6,7 +6,7 @@ import matplotlib.pyplot as plt
 
 DOCS = Path(__file__).parent.parent / "docs"
 JOBS = ("Batch FOV,", "One observer,", "Exposure,", "Verify,", "Bake,", "Light,", "Fog, 1,000")
-BARS = {"AVX-512": (2, "#1f6fb2"), "AVX2": (4, "#8fbfe3"), "AVX-512, worst map": (3, "#e08a2e")}
+BARS = {"AVX-512": (4, "#1f6fb2"), "AVX2": (2, "#8fbfe3"), "AVX2, worst map": (3, "#e08a2e")}
 
 
 def main() -> None:

@@ -60,7 +60,7 @@ pub fn shot(grid: &Grid, rules: &Rules, from: impl Into<Observer>, to: impl Into
 }
 
 #[inline(always)]
-pub(crate) fn is_seen(grid: &Grid, sight: &Sight, eye: &Eye, to: Pos) -> bool {
+fn is_seen(grid: &Grid, sight: &Sight, eye: &Eye, to: Pos) -> bool {
     let step = grid.frame.step(eye.pos, to);
     sight.reaches(eye, sight.sector(eye).as_ref(), step) && Line::new(grid, sight.sealed, eye.pos, to).is_clear()
 }

@@ -25,7 +25,8 @@ pub(super) fn steps_in_a_look_up(table_bytes: usize) -> i32 {
 impl Table<'_> {
     /// Whether `from` [`sees`](crate::sees) `to`, with its own radius and cone if it has them.
     ///
-    /// Pairs that are not stored, beyond the baked radius or with an end that cannot be stood on, are worked out.
+    /// Pairs that are not stored, beyond the baked radius or with an end that cannot be stood on, are worked out. So
+    /// are near pairs in a large table, where that is faster.
     #[inline(always)]
     pub fn sees(&self, from: impl Into<Observer>, to: impl Into<Point>) -> Result<bool> {
         let (from, to) = (from.into(), to.into());
